@@ -1,0 +1,148 @@
+// The operations that cores and transforms are written in, for one scalar. src/vector/pack-inl.hpp gives the
+// same names to vectors, so each formula stands once.
+//
+// Compilers fuse a * b + c at will, which changes the bits. So a product that may be added to, here or in the
+// caller, is made with product(), and a parameter from the caller goes through settled().
+#pragma once
+
+#include <kybos/core/detail/integers.hpp>
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace kybos::detail {
+
+template <class V>
+struct LaneTraits {
+  using Lane = V;
+};
+
+template <class V>
+  requires requires { typename V::Lane; }
+struct LaneTraits<V> {
+  using Lane = typename V::Lane;
+};
+
+/// The type of one lane of V, which is a scalar or a vector.
+template <class V>
+using Lane = typename LaneTraits<V>::Lane;
+
+/// The float or double that is as wide as a lane of V.
+template <class V>
+using RealLane = std::conditional_t<sizeof(Lane<V>) == 4, float, double>;
+
+/// Facts about float and double, as constants that device code may read.
+template <Real T>
+struct Format {
+  static constexpr int digits = std::numeric_limits<T>::digits;
+  static constexpr int fraction_bits = digits - 1;
+  static constexpr Unsigned<T> fraction_mask = (Unsigned<T>{1} << fraction_bits) - 1;
+  static constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
+  static constexpr Unsigned<T> one_bits = Unsigned<T>{bias} << fraction_bits;
+  static constexpr T epsilon = std::numeric_limits<T>::epsilon();
+  static constexpr T max = std::numeric_limits<T>::max();
+  static constexpr T least = std::numeric_limits<T>::denorm_min();
+  static constexpr T infinity = std::numeric_limits<T>::infinity();
+};
+
+template <class W>
+struct HighLow {
+  W high, low;
+};
+
+template <OneOf<u32, u64> W>
+KYBOS_INLINE HighLow<W> multiply_wide(W a, W b) {
+  const auto full = static_cast<UnsignedOfSize<2 * sizeof(W)>>(a) * b;
+  return {static_cast<W>(full >> width<W>), static_cast<W>(full)};
+}
+
+/// Callers put the operand that is ready last first.
+template <OneOf<u32, u64> W>
+KYBOS_INLINE W xor3(W a, W b, W c) {
+  return a ^ (b ^ c);
+}
+
+template <int By, OneOf<u32, u64> W>
+KYBOS_INLINE W rotate_left(W word) {
+  return word << By | word >> (width<W> - By);
+}
+
+template <int By, OneOf<u32, u64> W>
+KYBOS_INLINE W shift_right(W word) {
+  return word >> By;
+}
+
+template <Real T>
+KYBOS_INLINE Unsigned<T> as_bits(T value) {
+  Unsigned<T> bits;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+template <OneOf<u32, u64> W>
+KYBOS_INLINE RealLane<W> as_real(W bits) {
+  RealLane<W> value;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+/// For integers that the real type holds exactly.
+template <OneOf<u32, u64> W>
+KYBOS_INLINE RealLane<W> to_real(W integer) {
+  return static_cast<RealLane<W>>(static_cast<std::make_signed_t<W>>(integer));
+}
+
+KYBOS_INLINE float fused(float a, float b, float c) { return ::fmaf(a, b, c); }
+KYBOS_INLINE double fused(double a, double b, double c) { return ::fma(a, b, c); }
+
+/// `yes` where test < 0, else `no`.
+template <Real T>
+KYBOS_INLINE T if_negative(T test, T yes, T no) {
+  return test < 0 ? yes : no;
+}
+
+/// The largest value below a finite one that is not +0.
+template <class V>
+KYBOS_INLINE V next_down(V value) {
+  const auto bits = as_bits(value);
+  using Bits = std::remove_const_t<decltype(bits)>;
+  const Bits sign = shift_right<width<Lane<V>> - 1>(bits);
+  return as_real(bits + sign + sign - Bits(1));
+}
+
+/// a * b, rounded, in a form that cannot be fused with a later addition. A zero comes out positive.
+template <class V>
+KYBOS_INLINE V product(V a, V b) {
+  return fused(a, b, V(0));
+}
+
+/// The value, rounded even if the caller computed it as a product. A zero comes out positive.
+template <Real T>
+KYBOS_INLINE T settled(T value) {
+  return value + T{0};
+}
+
+template <Real T>
+KYBOS_INLINE T absolute(T value) {
+  return value < 0 ? -value : value;
+}
+
+template <Real T>
+KYBOS_INLINE bool is_finite(T value) {
+  return absolute(value) <= Format<T>::max;
+}
+
+template <class T>
+KYBOS_INLINE constexpr T clamp(T value, T low, T high) {
+  return smaller(larger(value, low), high);
+}
+
+/// 2^exponent, for a normal result.
+template <Real T>
+KYBOS_INLINE T power_of_two(int exponent) {
+  return as_real(static_cast<Unsigned<T>>(static_cast<Unsigned<T>>(exponent + Format<T>::bias)
+                                          << Format<T>::fraction_bits));
+}
+
+}  // namespace kybos::detail

@@ -1,0 +1,91 @@
+// Recipes: the parameters and formula that turn one field of bits into one value. A distribution applies its
+// recipe to a scalar, and the vector kernels apply the same one to a whole buffer. Nothing here uses Kokkos.
+//
+// A distribution offers its recipe to host fills by two members:
+//
+//   using Vectorised = Itself;                               // so that a derived class does not inherit the offer
+//   template <class Run> bool with_recipe(Run run) const;    // run(recipe), or false if these parameters have none
+#pragma once
+
+#include <kybos/core/detail/lanes.hpp>
+#include <kybos/math/inverse_normal.hpp>
+#include <kybos/math/log.hpp>
+#include <kybos/math/unit.hpp>
+
+namespace kybos::detail {
+
+struct BoolRecipe {
+  using Result = bool;
+};
+
+/// Whole integers, with the first bit at the top or, if Mirrored, at the bottom.
+template <class U, bool Mirrored>
+struct IntegerRecipe {
+  using Result = U;
+};
+
+/// first + step * floor(k * span / 2^64), wrapping, for a span below 2^32.
+template <class U>
+struct RangeRecipe {
+  using Result = U;
+  U first, step;
+  u32 span;
+};
+
+template <class T, int FieldBits>
+struct ExactRecipe : ExactGrid<T> {
+  using Result = T;
+  static constexpr int field_bits = FieldBits;
+};
+
+template <class T>
+struct FlooredRecipe : FlooredGrid<T> {
+  using Result = T;
+  static constexpr int field_bits = Format<T>::digits;
+};
+
+template <class T>
+struct NormalRecipe {
+  using Result = T;
+  static constexpr int field_bits = Format<T>::fraction_bits;
+  T mean, sigma;
+
+  template <class V>
+  KYBOS_INLINE V scale(V standard) const {
+    return fused(V(sigma), standard, V(mean));
+  }
+};
+
+template <class T>
+struct ExponentialRecipe {
+  using Result = T;
+  static constexpr int field_bits = Format<T>::fraction_bits;
+  /// A float whose k is this or more is refined.
+  static constexpr u32 first_refined = (1U << 23) - 256;
+  T mean;
+
+  template <class Bits>
+  KYBOS_INLINE auto operator()(Bits k) const {
+    using V = decltype(as_real(k));
+    return product(log(open_unit_complement(k)), V(-mean));
+  }
+};
+
+template <class... Types>
+struct List {};
+
+template <class T>
+using RealRecipes = List<ExactRecipe<T, Format<T>::digits>, ExactRecipe<T, Format<T>::fraction_bits>,
+                         FlooredRecipe<T>, NormalRecipe<T>, ExponentialRecipe<T>>;
+
+template <class... U>
+using IntegerRecipes = List<IntegerRecipe<U, false>..., IntegerRecipe<U, true>..., RangeRecipe<U>...>;
+
+/// All that have a vector kernel.
+using Recipes = List<BoolRecipe, IntegerRecipes<std::uint8_t, std::uint16_t, u32, u64>, IntegerRecipe<u128, false>,
+                     ExactRecipe<float, 11>, RealRecipes<float>, RealRecipes<double>>;
+
+/// The bits that widen a float's refined cell to a double's.
+inline constexpr int refining_bits = Format<double>::fraction_bits - Format<float>::fraction_bits;
+
+}  // namespace kybos::detail

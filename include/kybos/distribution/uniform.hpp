@@ -1,0 +1,104 @@
+// Uniform on [low, high): low + u (high - low), rounded downwards, for u = k / 2^24 or k / 2^53. Each value so gets
+// the share of the gap above it, and high is never drawn.
+#pragma once
+
+#include <kybos/core/errors.hpp>
+#include <kybos/distribution/detail/complex.hpp>
+#include <kybos/distribution/detail/recipes.hpp>
+#include <kybos/math/detail/with_fma.hpp>
+
+namespace kybos {
+
+template <class T = double>
+class Uniform {
+  static_assert(detail::Real<T>,
+                "kybos::Uniform: T must be float, double or a complex of them; for integers use Range, and for "
+                "half precision UniformHalf");
+  using F = detail::Format<T>;
+  using Exact = detail::ExactRecipe<T, F::digits>;
+  using Floored = detail::FlooredRecipe<T>;
+
+ public:
+  using result_type = T;
+  using Vectorised = Uniform;
+
+  /// On [0, 1).
+  Uniform() = default;
+
+  /// Equal bounds mean that one value.
+  KYBOS_INLINE Uniform(T low, T high)
+      : low_(detail::finite_parameter("Uniform", "low", low)),
+        high_(detail::finite_parameter("Uniform", "high", high)) {
+    detail::require(low_ <= high_, "Uniform", "high", high, "it must not be below low");
+    const T span = high_ - low_;
+    if (span != 0 && (span < least_span() || detail::larger(-low_, high_) > F::max / 4)) {
+      method_ = Method::rescaled;
+    } else if (span != 0 && ((low_ != 0 && low_ != -high_) || (detail::as_bits(span) & F::fraction_mask) != 0)) {
+      method_ = Method::floored;
+    }
+  }
+
+  KYBOS_INLINE T low() const { return detail::settled(low_); }
+  KYBOS_INLINE T high() const { return high_; }
+  KYBOS_INLINE bool operator==(const Uniform& other) const { return low_ == other.low_ && high_ == other.high_; }
+  KYBOS_INLINE static constexpr int bits() { return F::digits; }
+
+  template <class Source>
+  KYBOS_INLINE T sample(Source& source) const {
+    const auto k = static_cast<detail::Unsigned<T>>(source.take(bits()));
+    if (method_ == Method::exact) return exact()(k);
+    return method_ == Method::floored ? between(low_, high_, k) : rescaled(low_, high_, k);
+  }
+
+  template <class Run>
+  bool with_recipe(Run run) const {
+    return method_ == Method::exact ? run(exact()) : method_ == Method::floored && run(floored(low_, high_));
+  }
+
+ private:
+  enum class Method : unsigned char {
+    exact,     // the span is a power of two that starts at 0 or straddles it evenly, so nothing rounds
+    floored,   // the general formula
+    rescaled,  // the same, moved away from overflow or underflow
+  };
+
+  KYBOS_INLINE static T least_span() { return detail::power_of_two<T>(3 - F::bias + F::digits); }
+
+  KYBOS_INLINE Exact exact() const { return {{low_, (high_ - low_) * (F::epsilon / 2)}}; }
+  KYBOS_INLINE static Floored floored(T low, T high) { return {{low, detail::two_sum(high, -low)}}; }
+
+  KYBOS_INLINE static T between(T low, T high, detail::Unsigned<T> k) {
+    return detail::with_fma([](T a, T b, detail::Unsigned<T> field) { return floored(a, b)(field); }, low, high, k);
+  }
+
+  KYBOS_OUT_OF_LINE static T rescaled(T low, T high, detail::Unsigned<T> k) {
+    const int exponent = detail::larger(-low, high) > 1 ? -2 : 2 * F::digits + 2;
+    const T there = detail::power_of_two<T>(exponent);
+    const T scaled = between(detail::product(low, there), detail::product(high, there), k);
+    const T nearest = scaled * detail::power_of_two<T>(-exponent);
+    if (nearest * there > scaled) return nearest == 0 ? -F::least : detail::next_down(nearest);
+    return detail::larger(detail::settled(nearest), low);
+  }
+
+  T low_ = -T{0};  // adding -0 is a step that compilers may drop
+  T high_ = 1;
+  Method method_ = Method::exact;
+};
+
+/// Uniform on the rectangle with these corners.
+template <detail::Complex C>
+class Uniform<C> : public detail::ComplexOf<C, Uniform<typename C::value_type>> {
+  using Part = Uniform<typename C::value_type>;
+
+ public:
+  using Vectorised = Uniform;
+
+  /// On the unit square.
+  Uniform() = default;
+
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_INLINE Uniform(const C& low, const C& high)
+      : detail::ComplexOf<C, Part>(Part(low.real(), high.real()), Part(low.imag(), high.imag())) {}
+};
+
+}  // namespace kybos

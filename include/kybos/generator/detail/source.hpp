@@ -1,0 +1,98 @@
+#pragma once
+
+#include <kybos/generator/generator.hpp>
+
+namespace kybos::detail {
+
+/// 1 to 64 bits from `offset` on, of the private stream of the draw that starts where `rng` is.
+template <class Core>
+KYBOS_OUT_OF_LINE u64 private_bits(Generator<Core> rng, u64 offset, int count) {
+  Wide<3> position;
+  position.limbs = rng.position().words();
+  u128 limbs = 0;
+  const u64 last = offset + static_cast<u64>(count) - 1;
+  typename Core::Block block{};
+  for (u64 limb = offset / 64; limb <= last / 64; ++limb) {
+    const auto slot = static_cast<int>(limb % Core::block_limbs);
+    if (limb == offset / 64 || slot == 0) block = Access::id(rng).private_block(position, limb / Core::block_limbs);
+    limbs <<= 64;
+    KYBOS_UNROLL
+    for (int i = 0; i < Core::block_limbs; ++i) limbs |= i == slot ? block[i] : 0;
+  }
+  return static_cast<u64>(limbs >> (63 - last % 64)) & low_mask(count);
+}
+
+/// What a distribution's `sample` reads: first the draw's fixed part of the stream, then its private stream.
+/// However much or little is read, the generator moves on by exactly the fixed part.
+///
+/// `origin(used)` gives the generator at the start of the draw, once `used` bits of it are behind.
+template <class Reader, class Origin>
+class Source {
+ public:
+  KYBOS_INLINE Source(Reader& reader, int bits, const Origin& origin)
+      : reader_(reader), origin_(origin), end_(bits) {}
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  KYBOS_INLINE ~Source() { finish(); }
+
+  /// The next 1 to 64 bits. A read that does not fit in the rest of the fixed part is wholly private, and so
+  /// are all after it.
+  KYBOS_INLINE std::uint64_t take(int count) {
+    require(count >= 1 && count <= 64, "take", "count", count, "it must be from 1 to 64");
+    if (count <= end_ - used_) {
+      used_ += count;
+      return reader_.take(count);
+    }
+    finish();
+    private_used_ += static_cast<u64>(count);
+    return private_bits(origin_(used_), private_used_ - static_cast<u64>(count), count);
+  }
+
+  /// One draw of another distribution, as a part of this one. It gets its own fixed bits if that many are left.
+  template <class D>
+  KYBOS_INLINE typename D::result_type operator()(const D& part) {
+    const int end = end_;
+    if (part.bits() <= end_ - used_) {
+      end_ = used_ + part.bits();
+    } else {
+      finish();
+    }
+    typename D::result_type value = part.sample(*this);
+    finish();
+    end_ = end;
+    return value;
+  }
+
+ private:
+  KYBOS_INLINE void finish() {
+    if (used_ < end_) reader_.skip(end_ - used_);
+    used_ = end_;
+  }
+
+  Reader& reader_;
+  const Origin& origin_;
+  int end_;
+  int used_ = 0;
+  u64 private_used_ = 0;
+};
+
+/// The most that one draw may consume.
+inline constexpr int max_draw_bits = 1 << 30;
+
+/// A distribution's bits(), checked: a draw of no bits would replay its private stream.
+template <class D>
+KYBOS_INLINE int draw_bits(const char* call, const D& distribution) {
+  const auto bits = distribution.bits();
+  require(bits >= 1 && bits <= max_draw_bits, call, "the distribution's bits()", bits, "it must be from 1 to 2^30");
+  return static_cast<int>(bits);
+}
+
+/// One draw, whose fixed part is the reader's next `bits`.
+template <class D, class Reader, class Origin>
+KYBOS_INLINE typename D::result_type draw_one(const D& distribution, int bits, Reader& reader,
+                                              const Origin& origin) {
+  Source<Reader, Origin> source(reader, bits, origin);
+  return distribution.sample(source);
+}
+
+}  // namespace kybos::detail

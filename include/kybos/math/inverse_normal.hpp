@@ -1,0 +1,50 @@
+// The standard normal quantile of u = (2k + 1) / 2^(bits + 1), with the same bits everywhere, within 4 ulp.
+//
+// With v = 2u - 1 and y = 1 - v^2, the quantile is v P(y), and P is smooth except at y = 0. Each binade of y is
+// cut in two, and each half has a polynomial of its own, so one formula serves the centre and the tails with no
+// logarithm, root or division. The first 16 rows take all but 2^-9 of the draws, and fit in vector registers.
+#pragma once
+
+#include <kybos/core/detail/lanes.hpp>
+#include <kybos/math/detail/normal_table.hpp>
+#include <kybos/math/detail/polynomial.hpp>
+
+namespace kybos::detail {
+
+template <class Bits>
+struct NormalCell {
+  using V = decltype(as_real(Bits()));
+  V v;
+  V offset;  // from the middle of the row, within 1/4
+  Bits row;
+};
+
+/// k has 23 bits in 32-bit lanes, or 52 in 64-bit ones.
+template <class Bits>
+KYBOS_INLINE NormalCell<Bits> normal_cell(Bits k) {
+  using T = RealLane<Bits>;
+  using F = Format<T>;
+  using V = decltype(as_real(k));
+  const V v = (as_real(k | Bits(as_bits(T{2}))) - V(3)) + V(F::epsilon);
+  const Bits depth = Bits(F::one_bits) - as_bits(fused(-v, v, V(1)));
+  return {v, as_real((depth & Bits(F::fraction_mask / 2)) | Bits(F::one_bits)) - V(T{1.25}),
+          shift_right<F::fraction_bits - 1>(depth)};
+}
+
+/// `row[j]` is coefficient j of the cell's row.
+template <class Bits, class Row>
+KYBOS_INLINE auto inverse_normal(const NormalCell<Bits>& cell, const Row& row) {
+  return product(cell.v, polynomial<NormalTable<RealLane<Bits>>::terms>(cell.offset, row));
+}
+
+/// The outermost cells at each end of a float's grid, which the table leaves to a double.
+inline constexpr u32 refined_normal_cells = 128;
+
+/// For a float, k must not be in the refined cells.
+template <OneOf<u32, u64> Bits>
+KYBOS_INLINE RealLane<Bits> inverse_normal(Bits k) {
+  const NormalCell<Bits> cell = normal_cell(k);
+  return inverse_normal(cell, NormalTable<RealLane<Bits>>::data()[cell.row]);
+}
+
+}  // namespace kybos::detail

@@ -1,0 +1,22 @@
+# Kybos picks its vector kernels at run time, so the peers get -march=native to be at their best too. The second
+# program times in-kernel draws without that flag.
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+add_executable(kybos_bench EXCLUDE_FROM_ALL main.cpp harness.cpp fills.cpp shapes.cpp generators.cpp kernels.cpp mkl.cpp)
+target_compile_options(kybos_bench PRIVATE -march=native)
+
+add_executable(kybos_bench_generic EXCLUDE_FROM_ALL main.cpp harness.cpp kernels.cpp)
+target_compile_definitions(kybos_bench_generic PRIVATE KYBOS_BENCH_KERNELS_ONLY)
+
+foreach(program kybos_bench kybos_bench_generic)
+  target_link_libraries(${program} PRIVATE Kybos::kybos)
+  target_include_directories(${program} SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}")
+endforeach()
+
+find_path(MKL_INCLUDE_DIR mkl_vsl.h HINTS "$ENV{KYBOS_MKL_ROOT}/include")
+find_library(MKL_LIBRARY mkl_rt HINTS "$ENV{KYBOS_MKL_ROOT}/lib")
+if(MKL_INCLUDE_DIR AND MKL_LIBRARY)
+  target_compile_definitions(kybos_bench PRIVATE KYBOS_BENCH_MKL)
+  target_include_directories(kybos_bench SYSTEM PRIVATE "${MKL_INCLUDE_DIR}")
+  target_link_libraries(kybos_bench PRIVATE "${MKL_LIBRARY}")
+endif()

@@ -1,0 +1,45 @@
+// Times Kybos and its peers in turn, and prints each ratio beside its target.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+using Work = std::function<void()>;
+
+/// No target: the ratio is only reported.
+inline constexpr double report = 0;
+
+struct Peer {
+  std::string name;
+  double target;           // for its time over ours
+  std::vector<Work> ways;  // the fastest counts; with none, this build lacks the peer
+};
+
+/// Only rows whose section or name contains this text are run.
+void select(const std::string& text);
+
+void section(const std::string& title);
+
+/// Each piece of work handles `elements` elements. They take turns, and the best time of each counts.
+void compare(const std::string& name, std::int64_t elements, const Work& ours, const std::vector<Peer>& peers);
+
+/// The best time of each piece of work, in seconds.
+std::vector<double> best_times(const std::vector<Work>& works);
+
+/// Prints how many targets were met.
+void summarise();
+
+/// Keeps the compiler from dropping the writes to this memory.
+inline void keep(const void* memory) { asm volatile("" : : "r"(memory) : "memory"); }
+
+void fills();
+void shapes();
+void generators();
+void kernels();
+void threads();
+
+}  // namespace bench

@@ -1,0 +1,135 @@
+#!/usr/bin/env python3
+"""Writes the polynomial coefficients under include/kybos/math/detail/. Needs mpmath.
+
+Each polynomial interpolates its function at Chebyshev nodes. With --check, nothing is written, and the exit
+status says whether the headers are what this program makes. The coefficients are part of the stream law.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import struct
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import mpmath as mp
+
+FOLDER = Path(__file__).resolve().parent.parent / "include/kybos/math/detail"
+mp.mp.dps = 70
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    code: str
+    suffix: str
+    normal_rows: int
+    normal_terms: int
+
+    def literal(self, value: mp.mpf) -> str:
+        rounded: float = struct.unpack(self.code, struct.pack(self.code, float(value)))[0]
+        return re.sub(r"\.?0*p", "p", rounded.hex()) + self.suffix
+
+
+DOUBLE = Format("double", "d", "", normal_rows=103, normal_terms=15)
+FLOAT = Format("float", "f", "F", normal_rows=28, normal_terms=7)
+
+
+def fit(function: Callable[[mp.mpf], mp.mpf], low: mp.mpf, high: mp.mpf, terms: int) -> list[mp.mpf]:
+    """The coefficients, constant term first."""
+    nodes = [(low + high + (high - low) * mp.cospi(mp.mpf(2 * i + 1) / (2 * terms))) / 2 for i in range(terms)]
+    powers = mp.matrix([[node**j for j in range(terms)] for node in nodes])
+    return list(mp.lu_solve(powers, mp.matrix([function(node) for node in nodes])))
+
+
+def normal_ratio(row: int, r: mp.mpf) -> mp.mpf:
+    """The normal quantile over v, at offset r of the given row; see inverse_normal.hpp."""
+    y = mp.ldexp(1 - (r + mp.mpf(1) / 4 + mp.mpf(row % 2) / 2) / 2, -(row // 2))
+    v = mp.sqrt(1 - y)
+    return mp.sqrt(2) * mp.erfinv(v) / v
+
+
+def braces(values: list[mp.mpf], real: Format, indent: int) -> str:
+    literals = [real.literal(value) for value in values]
+    lines = [", ".join(literals[i : i + 4]) for i in range(0, len(literals), 4)]
+    return " " * indent + "{" + (",\n" + " " * (indent + 1)).join(lines) + "}"
+
+
+def header(about: str, body: str) -> str:
+    return f"""// {about}
+// Written by scripts/make_tables.py; do not edit.
+#pragma once
+
+#include <kybos/core/detail/macros.hpp>
+#include <kybos/core/words.hpp>
+
+// clang-format off
+namespace kybos::detail {{
+
+{body}
+}}  // namespace kybos::detail
+// clang-format on
+"""
+
+
+def normal_table(real: Format) -> str:
+    quarter = mp.mpf(1) / 4
+    rows = [fit(partial(normal_ratio, row), -quarter, quarter, real.normal_terms) for row in range(real.normal_rows)]
+    lines = ",\n".join(braces(row, real, 6) for row in rows)
+    return f"""template <>
+struct NormalTable<{real.name}> {{
+  static constexpr int rows = {real.normal_rows};
+  static constexpr int terms = {real.normal_terms};
+  using Row = Words<{real.name}, terms + 1>;  // padded to whole cache lines or halves
+
+  KYBOS_FUNCTION static const Row* data() {{
+    alignas(64) static constexpr Row table[rows] = {{
+{lines}}};
+    return table;
+  }}
+}};
+"""
+
+
+def log_series(real: Format, about: str, values: list[mp.mpf]) -> str:
+    return f"""/// {about}
+KYBOS_INLINE constexpr Words<{real.name}, {len(values)}> log_series({real.name} /*type*/) {{
+  return
+{braces(values, real, 4)};
+}}
+"""
+
+
+def headers() -> dict[str, str]:
+    root = mp.sqrt(2)
+    largest_z = ((root - 1) / (root + 1)) ** 2
+    in_z = fit(lambda z: (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z, mp.mpf(0), largest_z, 7)
+    in_f = fit(lambda f: (mp.log1p(f) - f) / f**2, 1 / root - 1, root - 1, 9)
+    normal = ["template <class T>\nstruct NormalTable;\n", normal_table(FLOAT), normal_table(DOUBLE)]
+    log = [
+        log_series(DOUBLE, "Q, where log((1 + s) / (1 - s)) = 2 s + s^3 Q(s^2).", in_z),
+        log_series(FLOAT, "Q, where log(1 + f) = f + f^2 Q(f).", in_f),
+    ]
+    return {
+        "normal_table.hpp": header("The polynomials of inverse_normal.hpp, one a row.", "\n".join(normal)),
+        "log_series.hpp": header("The polynomials of log.hpp.", "\n".join(log)),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="compare instead of writing")
+    check = parser.parse_args().check
+    for name, text in headers().items():
+        if not check:
+            (FOLDER / name).write_text(text)
+        elif (FOLDER / name).read_text() != text:
+            sys.exit(f"{name} is not what scripts/make_tables.py writes")
+
+
+if __name__ == "__main__":
+    main()

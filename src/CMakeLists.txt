@@ -1,0 +1,36 @@
+# The compiled code does not link Kokkos, so the host compiler builds it even in a CUDA build.
+
+set(KYBOS_STRICT_WARNINGS
+    -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wdouble-promotion -Wold-style-cast
+    -Wcast-qual -Wundef -Werror)
+set(KYBOS_STRICT_WARNINGS ${KYBOS_STRICT_WARNINGS} PARENT_SCOPE)
+
+function(kybos_add_compiled_library name)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(sources blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp scatter.cpp ${ARGN})
+  list(TRANSFORM sources PREPEND "${here}/")
+  add_library(${name} ${sources})
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_include_directories(
+    ${name}
+    PUBLIC "$<BUILD_INTERFACE:${Kybos_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    PRIVATE "${here}")
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
+  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off)
+  if(Kybos_ENABLE_WERROR)
+    target_compile_options(${name} PRIVATE ${KYBOS_STRICT_WARNINGS})
+  endif()
+  if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    target_compile_options(${name} PRIVATE --host-only)
+  endif()
+endfunction()
+
+if(Kybos_ENABLE_SIMD)
+  kybos_add_compiled_library(kybos_compiled vector/kernels.cpp)
+  target_link_libraries(kybos_compiled PRIVATE hwy::hwy)
+else()
+  kybos_add_compiled_library(kybos_compiled no_vector.cpp)
+endif()
+set_target_properties(kybos_compiled PROPERTIES OUTPUT_NAME kybos EXPORT_NAME compiled
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -1,0 +1,54 @@
+// Chooses the instruction set.
+#include <kybos/core/detail/throw.hpp>
+#include <kybos/fill/instruction_set.hpp>
+
+#include <atomic>
+
+#include "kernel_table.hpp"
+#include "text.hpp"
+
+namespace kybos {
+namespace {
+
+using detail::KernelTable;
+
+std::vector<const KernelTable*> choices() {
+  std::vector<const KernelTable*> tables = detail::supported_kernels();
+  tables.push_back(nullptr);
+  return tables;
+}
+
+std::atomic<const KernelTable*>& chosen() {
+  static std::atomic<const KernelTable*> table{choices().front()};
+  return table;
+}
+
+std::string_view name_of(const KernelTable* table) { return table != nullptr ? table->name : "scalar"; }
+
+}  // namespace
+
+const KernelTable* detail::current_kernels() noexcept { return chosen().load(std::memory_order_acquire); }
+
+const detail::Transform<detail::Recipes>* detail::vector_transforms() noexcept { return current_kernels(); }
+
+std::string_view instruction_set() { return name_of(detail::current_kernels()); }
+
+std::vector<std::string_view> instruction_sets() {
+  std::vector<std::string_view> names;
+  for (const KernelTable* table : choices()) names.push_back(name_of(table));
+  return names;
+}
+
+void use_instruction_set(std::string_view name) {
+  std::string cause = "name = " + detail::quoted(name) + ", but this build and processor have only";
+  for (const KernelTable* table : choices()) {
+    if (detail::same_letters(name, name_of(table))) {
+      chosen().store(table, std::memory_order_release);
+      return;
+    }
+    cause.append(" ").append(name_of(table));
+  }
+  detail::throw_bad_call("use_instruction_set", cause.c_str());
+}
+
+}  // namespace kybos

@@ -1,0 +1,168 @@
+// The lane operations of core/detail/lanes.hpp, for vectors. Like the other -inl.hpp files, kernels.cpp includes it
+// once for each target, inside that target's namespace, so no two targets share a symbol.
+//
+// The cores and transforms are templates from outside that namespace, and have no target of their own. They are
+// always inlined into a kernel, and only then can the operations here be inlined into them: so those must not be
+// always_inline themselves, and each kernel is flattened instead.
+
+#define KYBOS_KERNEL HWY_ATTR HWY_FLATTEN
+
+template <class T>
+using Tag = hn::ScalableTag<T>;
+
+template <class T>
+using Vector = hn::Vec<Tag<T>>;
+
+template <class T>
+constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
+
+constexpr int vector_bytes = lanes<std::uint8_t>;
+
+// Sets each vector `i` of a new Pack to an expression, and returns it.
+#define KYBOS_EACH_VECTOR(Result, expression)              \
+  Result result;                                           \
+  KYBOS_UNROLL                                             \
+  for (int i = 0; i < K; ++i) result.v[i] = (expression); \
+  return result
+
+/// K vectors that go through each operation together, so that they hide each other's latency.
+template <class T, int K>
+struct Pack {
+  using Lane = T;
+  static constexpr int size = K * lanes<T>;
+  Vector<T> v[K];
+
+  Pack() = default;
+
+  HWY_ATTR explicit Pack(T value) {
+    KYBOS_UNROLL
+    for (int i = 0; i < K; ++i) v[i] = hn::Set(Tag<T>(), value);
+  }
+
+  HWY_ATTR Pack operator+(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Add(v[i], b.v[i])); }
+  HWY_ATTR Pack operator-(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Sub(v[i], b.v[i])); }
+  HWY_ATTR Pack operator*(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Mul(v[i], b.v[i])); }
+  HWY_ATTR Pack operator/(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Div(v[i], b.v[i])); }
+  HWY_ATTR Pack operator&(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::And(v[i], b.v[i])); }
+  HWY_ATTR Pack operator|(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Or(v[i], b.v[i])); }
+  HWY_ATTR Pack operator^(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Xor(v[i], b.v[i])); }
+  HWY_ATTR Pack operator-() const { KYBOS_EACH_VECTOR(Pack, hn::Neg(v[i])); }
+
+  HWY_ATTR void store(T* out) const {
+    KYBOS_UNROLL
+    for (int i = 0; i < K; ++i) hn::StoreU(v[i], Tag<T>(), out + i * lanes<T>);
+  }
+};
+
+template <class To, class T, int K>
+HWY_ATTR inline Pack<To, K> bit_cast(const Pack<T, K>& a) {
+  using Result = Pack<To, K>;
+  KYBOS_EACH_VECTOR(Result, hn::BitCast(Tag<To>(), a.v[i]));
+}
+
+template <Real T, int K>
+HWY_ATTR inline auto as_bits(const Pack<T, K>& a) {
+  return bit_cast<Unsigned<T>>(a);
+}
+
+template <class W, int K>
+HWY_ATTR inline auto as_real(const Pack<W, K>& a) {
+  return bit_cast<RealLane<W>>(a);
+}
+
+template <class W, int K, class Result = Pack<RealLane<W>, K>>
+HWY_ATTR inline Result to_real(const Pack<W, K>& a) {
+  KYBOS_EACH_VECTOR(Result, hn::ConvertTo(Tag<RealLane<W>>(), hn::BitCast(Tag<std::make_signed_t<W>>(), a.v[i])));
+}
+
+template <class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P fused(const Pack<T, K>& a, const Pack<T, K>& b, const Pack<T, K>& c) {
+  static_assert(HWY_NATIVE_FMA, "elsewhere MulAdd rounds twice");
+  KYBOS_EACH_VECTOR(P, hn::MulAdd(a.v[i], b.v[i], c.v[i]));
+}
+
+template <class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P if_negative(const Pack<T, K>& test, const Pack<T, K>& yes, const Pack<T, K>& no) {
+  KYBOS_EACH_VECTOR(P, hn::IfThenElse(hn::Lt(test.v[i], hn::Zero(Tag<T>())), yes.v[i], no.v[i]));
+}
+
+template <class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P xor3(const Pack<T, K>& a, const Pack<T, K>& b, const Pack<T, K>& c) {
+  KYBOS_EACH_VECTOR(P, hn::Xor3(a.v[i], b.v[i], c.v[i]));
+}
+
+template <int By, class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P rotate_left(const Pack<T, K>& a) {
+  KYBOS_EACH_VECTOR(P, hn::RotateLeft<By>(a.v[i]));
+}
+
+template <int By, class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P shift_right(const Pack<T, K>& a) {
+  KYBOS_EACH_VECTOR(P, hn::ShiftRight<By>(a.v[i]));
+}
+
+/// The product of the low halves of 64-bit lanes.
+template <int K, class P = Pack<u64, K>>
+HWY_ATTR inline P multiply_halves(const Pack<u64, K>& a, const Pack<u64, K>& b) {
+  KYBOS_EACH_VECTOR(P, hn::MulEven(hn::BitCast(Tag<u32>(), a.v[i]), hn::BitCast(Tag<u32>(), b.v[i])));
+}
+
+/// The two halves of each 64-bit lane, exchanged.
+template <int K, class P = Pack<u64, K>>
+HWY_ATTR inline P swap_halves(const Pack<u64, K>& a) {
+  KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), hn::Reverse2(Tag<u32>(), hn::BitCast(Tag<u32>(), a.v[i]))));
+}
+
+/// The low halves of two 64-bit lanes as one lane.
+template <int K, class P = Pack<u64, K>>
+HWY_ATTR inline P join_halves(const Pack<u64, K>& high, const Pack<u64, K>& low) {
+  const Tag<u32> d;
+  KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), hn::InterleaveEven(d, hn::BitCast(d, low.v[i]), hn::BitCast(d, high.v[i]))));
+}
+
+/// Only the even 32-bit lanes count, in the arguments and in the result.
+template <int K>
+HWY_ATTR inline HighLow<Pack<u32, K>> multiply_wide(const Pack<u32, K>& a, const Pack<u32, K>& b) {
+  const Pack<u64, K> full = multiply_halves(bit_cast<u64>(a), bit_cast<u64>(b));
+  return {bit_cast<u32>(swap_halves(full)), bit_cast<u32>(full)};
+}
+
+template <int K>
+HWY_ATTR inline HighLow<Pack<u64, K>> multiply_wide(const Pack<u64, K>& a, const Pack<u64, K>& b) {
+  const Pack<u64, K> a_high = swap_halves(a);
+  const Pack<u64, K> b_high = swap_halves(b);
+  const Pack<u64, K> lowest = multiply_halves(a, b);
+  const Pack<u64, K> first = multiply_halves(a_high, b) + shift_right<32>(lowest);
+  const Pack<u64, K> second = multiply_halves(a, b_high) + (first & Pack<u64, K>(0xFFFFFFFF));
+  return {multiply_halves(a_high, b_high) + shift_right<32>(first) + shift_right<32>(second), join_halves(second, lowest)};
+}
+
+/// A vector whose 16-byte block b is loaded from `address(b)`.
+template <int First = 0, class D, class Address>
+HWY_ATTR inline hn::Vec<D> load_blocks(D d, const Address& address) {
+  constexpr int blocks = static_cast<int>(hn::MaxLanes(D()) * sizeof(hn::TFromD<D>) / 16);
+  if constexpr (blocks == 1) {
+    return hn::LoadU(d, address(First));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_blocks<First + blocks / 2>(half, address), load_blocks<First>(half, address));
+  }
+}
+
+/// Loads 16 bytes from `row(lane)` for each lane, and transposes them: result j holds element j of every row.
+template <class T, class Row>
+HWY_ATTR inline Words<Vector<T>, 16 / sizeof(T)> load_columns(const Row& row) {
+  constexpr int n = 16 / sizeof(T);
+  const Tag<T> d;
+  Words<Vector<T>, n> r;
+  KYBOS_UNROLL
+  for (int j = 0; j < n; ++j) r[j] = load_blocks(d, [&](int block) { return row(block * n + j); });
+  if constexpr (n == 4) {
+    r = {hn::InterleaveLower(d, r[0], r[2]), hn::InterleaveLower(d, r[1], r[3]),  //
+         hn::InterleaveUpper(d, r[0], r[2]), hn::InterleaveUpper(d, r[1], r[3])};
+    return {hn::InterleaveLower(d, r[0], r[1]), hn::InterleaveUpper(d, r[0], r[1]),  //
+            hn::InterleaveLower(d, r[2], r[3]), hn::InterleaveUpper(d, r[2], r[3])};
+  } else {
+    return {hn::InterleaveLower(d, r[0], r[1]), hn::InterleaveUpper(d, r[0], r[1])};
+  }
+}
