@@ -28,18 +28,18 @@ KOKKOS_FORCEINLINE_FUNCTION double sum_of(Draw draw) {
 }
 
 template <int Count, class D>
-Work by_streams(D distribution) {
+Work by_streams() {
   return kernel([=, streams = streams_next(unknown(Philox4x32(42))).value](std::int64_t i) {
     auto r = streams(i);
-    return sum_of<Count>([&] { return r(distribution); });
+    return sum_of<Count>([&] { return r(D()); });
   });
 }
 
 template <int Count, class D>
-Work by_subrng(D distribution) {
+Work by_subrng() {
   return kernel([=, rng = unknown(Philox4x32(42))](std::int64_t i) {
     StatefulRNG r(subrng(rng, i));
-    return sum_of<Count>([&] { return r(distribution); });
+    return sum_of<Count>([&] { return r(D()); });
   });
 }
 
@@ -91,12 +91,12 @@ void rows() {
   const auto uniform = [](auto& state) { return state.drand(); };
   const auto normal = [](auto& state) { return state.normal(); };
   const std::string count = std::to_string(Count);
-  compare("streams(id), then " + count + " uniform", items * Count, by_streams<Count>(Uniform<double>()),
+  compare("streams(id), then " + count + " uniform", items * Count, by_streams<Count, Uniform<double>>(),
           {{"Random123", target(1.15), {by_random123<Count>()}},
            {"Kokkos XorShift64", report, {by_pool<XorShift, Count>(uniform)}},
            {fast_pool, report, {by_pool<FastPool, Count>(uniform)}}});
-  compare("subrng(id), then " + count + " uniform", items * Count, by_subrng<Count>(Uniform<double>()), {});
-  compare("streams(id), then " + count + " normal", items * Count, by_streams<Count>(Normal<double>()),
+  compare("subrng(id), then " + count + " uniform", items * Count, by_subrng<Count, Uniform<double>>(), {});
+  compare("streams(id), then " + count + " normal", items * Count, by_streams<Count, Normal<double>>(),
           {{"Kokkos pools", target(4), {by_pool<XorShift, Count>(normal), by_pool<FastPool, Count>(normal)}},
            {"libstdc++", target(2), {by_standard_normal<Count>()}}});
 }

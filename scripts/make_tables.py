@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Writes the polynomial coefficients under include/kybos/math/detail/. Needs mpmath.
+"""Writes the coefficients under include/kybos/math/detail/. Needs mpmath.
 
-Each polynomial interpolates its function at Chebyshev nodes. With --check, nothing is written, and the exit
+Each approximation interpolates its function at Chebyshev nodes. With --check, nothing is written, and the exit
 status says whether the headers are what this program makes. The coefficients are part of the stream law.
 """
 
@@ -28,22 +28,36 @@ class Format:
     code: str
     suffix: str
     normal_rows: int
-    normal_terms: int
+    normal_degree: int
 
     def literal(self, value: mp.mpf) -> str:
         rounded: float = struct.unpack(self.code, struct.pack(self.code, float(value)))[0]
         return re.sub(r"\.?0*p", "p", rounded.hex()) + self.suffix
 
 
-DOUBLE = Format("double", "d", "", normal_rows=103, normal_terms=15)
-FLOAT = Format("float", "f", "F", normal_rows=28, normal_terms=7)
+DOUBLE = Format("double", "d", "", normal_rows=103, normal_degree=5)
+FLOAT = Format("float", "f", "F", normal_rows=28, normal_degree=2)
+
+
+def chebyshev_nodes(low: mp.mpf, high: mp.mpf, count: int) -> list[mp.mpf]:
+    return [(low + high + (high - low) * mp.cospi(mp.mpf(2 * i + 1) / (2 * count))) / 2 for i in range(count)]
 
 
 def fit(function: Callable[[mp.mpf], mp.mpf], low: mp.mpf, high: mp.mpf, terms: int) -> list[mp.mpf]:
-    """The coefficients, constant term first."""
-    nodes = [(low + high + (high - low) * mp.cospi(mp.mpf(2 * i + 1) / (2 * terms))) / 2 for i in range(terms)]
+    """A polynomial's coefficients, constant term first."""
+    nodes = chebyshev_nodes(low, high, terms)
     powers = mp.matrix([[node**j for j in range(terms)] for node in nodes])
     return list(mp.lu_solve(powers, mp.matrix([function(node) for node in nodes])))
+
+
+def fit_ratio(function: Callable[[mp.mpf], mp.mpf], reach: mp.mpf, degree: int) -> list[mp.mpf]:
+    """c + r N(r) / D(r) for |r| <= reach, as N[0], D[0], N[1], D[1], ..., c. D leads with r^degree."""
+    points = [(r, function(r)) for r in chebyshev_nodes(-reach, reach, 2 * degree + 1)]
+    system = [[r**j for j in range(degree + 1)] + [-f * r**j for j in range(degree)] for r, f in points]
+    solution = list(mp.lu_solve(mp.matrix(system), mp.matrix([f * r**degree for r, f in points])))
+    top, bottom = solution[: degree + 1], [*solution[degree + 1 :], 1]
+    c = top[0] / bottom[0]
+    return [term for j in range(degree) for term in (top[j + 1] - c * bottom[j + 1], bottom[j])] + [c]
 
 
 def normal_ratio(row: int, r: mp.mpf) -> mp.mpf:
@@ -77,14 +91,13 @@ namespace kybos::detail {{
 
 
 def normal_table(real: Format) -> str:
-    quarter = mp.mpf(1) / 4
-    rows = [fit(partial(normal_ratio, row), -quarter, quarter, real.normal_terms) for row in range(real.normal_rows)]
+    rows = [fit_ratio(partial(normal_ratio, row), mp.mpf(1) / 4, real.normal_degree) for row in range(real.normal_rows)]
     lines = ",\n".join(braces(row, real, 6) for row in rows)
     return f"""template <>
 struct NormalTable<{real.name}> {{
   static constexpr int rows = {real.normal_rows};
-  static constexpr int terms = {real.normal_terms};
-  using Row = Words<{real.name}, terms + 1>;  // padded to whole cache lines or halves
+  static constexpr int degree = {real.normal_degree};
+  using Row = Words<{real.name}, (2 * degree + 4) / 4 * 4>;  // padded for vector loads
 
   KYBOS_FUNCTION static const Row* data() {{
     alignas(64) static constexpr Row table[rows] = {{
@@ -115,7 +128,7 @@ def headers() -> dict[str, str]:
         log_series(FLOAT, "Q, where log(1 + f) = f + f^2 Q(f).", in_f),
     ]
     return {
-        "normal_table.hpp": header("The polynomials of inverse_normal.hpp, one a row.", "\n".join(normal)),
+        "normal_table.hpp": header("The rational functions of inverse_normal.hpp, one a row.", "\n".join(normal)),
         "log_series.hpp": header("The polynomials of log.hpp.", "\n".join(log)),
     }
 

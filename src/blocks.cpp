@@ -1,17 +1,86 @@
+#include <kybos/core/detail/throw.hpp>
 #include <kybos/generator/detail/bit_window.hpp>
+
+#include <utility>
 
 #include "kernel_table.hpp"
 
 namespace kybos::detail {
 
+namespace {
+
+/// A single block takes half the time of a batch, so it is the better start for a stream that needs no more. A thread's
+/// streams tend to be alike: after one outgrows its first block, the next few start with a batch.
+thread_local int batch_starts = 0;  // NOLINT(*-avoid-non-const-global-variables)
+constexpr int batch_starts_after_long_stream = 63;
+
+/// The vector kernels for these blocks, or null.
 template <class Core>
-void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top) noexcept {
+const BlockKernel<Core>* kernel_for(typename Core::Index first, int count) {
   using Word = typename Core::Word;
   const BlockKernel<Core>* kernel = current_kernels();
-  const typename Core::Counter counter = id.counter(first);
-  const bool carries = static_cast<Word>(count - 1) > static_cast<Word>(~counter[0]);
-  if (kernel != nullptr && kernel->run != nullptr && !carries) {
-    kernel->run(id.key, counter, count, top);
+  const bool carries = static_cast<Word>(count - 1) > static_cast<Word>(~first);
+  return kernel != nullptr && kernel->blocks != nullptr && !carries ? kernel : nullptr;
+}
+
+template <class Core>
+KYBOS_INLINE void write_block(const StreamId<Core>& id, typename Core::Index index, u64* top) {
+  const typename Core::Block block = id.block(index);
+  for (int i = 0; i < Core::block_limbs; ++i) top[-1 - i] = block[i];
+}
+
+/// Moves the window on to the next blocks, which the caller then writes. The unread bits go above them.
+template <class Core>
+KYBOS_INLINE u64* make_way(StreamWindow<Core>& window, int blocks) {
+  const int fresh = blocks * Core::block_bits - Core::block_offset(window.room);
+  u64* top = window.limbs() + blocks * Core::block_limbs;
+  if (window.left > 0) *top = window.limbs()[0];
+  window.room = window.room - typename Core::Count(static_cast<u128>(fresh));
+  window.left += fresh;
+  return top;
+}
+
+template <class Core>
+KYBOS_INLINE bool has_room(const StreamWindow<Core>& window, i64 bits) {
+  return Wide<3>(static_cast<u128>(bits)) < Wide<3>(window.room);
+}
+
+template <class Core>
+__attribute__((noinline)) i64 refill_singly(StreamWindow<Core>& window, int bits, const char* call) {
+  if (!has_room(window, bits - window.left)) throw_exhausted(call, window.room != typename Core::Count());
+  if (window.left >= 64) return window.left;
+  const typename Core::Index index = Core::block_index(window.room);
+  write_block(window.id, index, make_way(window, 1));
+  return window.left >= smaller(bits, 64) ? window.left : refill_singly(window, bits, call);
+}
+
+template <class Core>
+KYBOS_INLINE bool wants_batch(StreamWindow<Core>& window) {
+  const bool started = std::exchange(window.started, true);
+  if (!started && batch_starts == 0) return false;
+  batch_starts = started ? batch_starts_after_long_stream : batch_starts - 1;
+  return true;
+}
+
+}  // namespace
+
+template <class Core>
+i64 refill(StreamWindow<Core>& window, int bits, const char* call) {
+  constexpr int batch = batch_blocks<Core>;
+  if (window.left < 64 && wants_batch(window) && has_room(window, i64{bits} + batch * Core::block_bits)) {
+    const typename Core::Index index = Core::block_index(window.room);
+    if (const BlockKernel<Core>* kernel = kernel_for<Core>(index, batch)) {
+      kernel->batch(window.id, index, make_way(window, batch));
+      return window.left;
+    }
+  }
+  return refill_singly(window, bits, call);
+}
+
+template <class Core>
+void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept {
+  if (const BlockKernel<Core>* kernel = kernel_for<Core>(first, count)) {
+    kernel->blocks(id, first, count, top, upcoming);
     return;
   }
   const StreamId<Core> copy = id;  // which the stores below cannot alias
@@ -19,7 +88,8 @@ void write_blocks(const StreamId<Core>& id, typename Core::Index first, int coun
 }
 
 #define KYBOS_INSTANTIATE(name, ...) \
-  template void write_blocks(const StreamId<name##Core>&, name##Core::Index, int, u64*) noexcept;
+  template i64 refill(StreamWindow<name##Core>&, int, const char*); \
+  template void write_blocks(const StreamId<name##Core>&, name##Core::Index, int, u64*, Upcoming) noexcept;
 KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTANTIATE)
 
 }  // namespace kybos::detail

@@ -18,16 +18,11 @@ std::vector<const KernelTable*> choices() {
   return tables;
 }
 
-std::atomic<const KernelTable*>& chosen() {
-  static std::atomic<const KernelTable*> table{choices().front()};
-  return table;
-}
-
 std::string_view name_of(const KernelTable* table) { return table != nullptr ? table->name : "scalar"; }
 
 }  // namespace
 
-const KernelTable* detail::current_kernels() noexcept { return chosen().load(std::memory_order_acquire); }
+std::atomic<const KernelTable*> detail::chosen_kernels{choices().front()};
 
 const detail::Transform<detail::Recipes>* detail::vector_transforms() noexcept { return current_kernels(); }
 
@@ -43,7 +38,7 @@ void use_instruction_set(std::string_view name) {
   std::string cause = "name = " + detail::quoted(name) + ", but this build and processor have only";
   for (const KernelTable* table : choices()) {
     if (detail::same_letters(name, name_of(table))) {
-      chosen().store(table, std::memory_order_release);
+      detail::chosen_kernels.store(table, std::memory_order_release);
       return;
     }
     cause.append(" ").append(name_of(table));

@@ -3,39 +3,46 @@
 
 #include <kybos/fill/detail/kernels.hpp>
 
+#include <atomic>
 #include <vector>
 
 namespace kybos::detail {
 
-/// Writes blocks as write_blocks does, from a first counter whose low word does not wrap on the way.
+/// Serve refill and write_blocks, where the counter's low word does not wrap on the way.
 template <class Core>
 struct BlockKernel {
-  void (*run)(const typename Core::Key& key, const typename Core::Counter& first, int count, u64* top);
+  void (*batch)(const StreamId<Core>& id, typename Core::Index first, u64* top) noexcept;
+  void (*blocks)(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept;
 };
 
 /// A rectangle of elements on its way from a row-major buffer to an array's layout. Lengths count elements.
 struct Tile {
   const void* source;
-  int pitch;  // between the source's rows; a vector may load up to 16 bytes past the end of one
+  int pitch;  // between the source's rows; a kernel may load up to a vector past the end of one
   int rows, columns;
   void* destination;
   i64 row_stride;
   const i64* column_offsets;
+  i64 column_stride;  // if the offsets are evenly spaced, else 0
+  int period;         // columns this far apart are closer in memory than neighbours are; or the number of columns
 };
 
 #define KYBOS_BLOCK_KERNEL(name, ...) BlockKernel<name##Core>,
 struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Recipes> {
   const char* name;
-  /// For a row stride of 1. They copy whole vectors of rows, and return how many rows that was.
-  int (*transpose_32)(const Tile& tile);
-  int (*transpose_64)(const Tile& tile);
+  /// For elements of 4 and 8 bytes. They copy what vectors can, and return the rest of the tile.
+  Tile (*copy_32)(const Tile& tile);
+  Tile (*copy_64)(const Tile& tile);
 };
 #undef KYBOS_BLOCK_KERNEL
 
 /// Those that this processor can run, fastest first. A build without Highway has none.
 std::vector<const KernelTable*> supported_kernels();
 
-/// The one in use, or null for scalar code.
-const KernelTable* current_kernels() noexcept;
+/// The one in use, or null for scalar code. It is null too until the program's static objects are made, which changes no
+/// bits.
+extern std::atomic<const KernelTable*> chosen_kernels;
+
+inline const KernelTable* current_kernels() noexcept { return chosen_kernels.load(std::memory_order_acquire); }
 
 }  // namespace kybos::detail

@@ -10,24 +10,27 @@
 namespace kybos::detail {
 namespace {
 
-constexpr int tile_bytes = 1 << 14;
-constexpr int max_columns = 1024;
 constexpr int cache_line = 64;
+constexpr int tile_bytes = 1 << 14;      // where a tile holds whole rows
+constexpr int wide_tile_bytes = 1 << 15;  // where each row of it is made apart
+constexpr int max_columns = 1024;
 
 /// Size is the element's size where the compiler should know it, else 0.
 template <std::size_t Size>
-void copy_rows(const Tile& tile, int first_row, std::size_t element_size) {
+void copy_elements(const Tile& tile, std::size_t element_size = Size) {
   const auto size = static_cast<i64>(Size != 0 ? Size : element_size);
-  const auto* source = static_cast<const char*>(tile.source) + size * first_row * tile.pitch;
-  auto* destination = static_cast<char*>(tile.destination) + size * first_row * tile.row_stride;
-  const i64 rows = tile.rows - first_row;
+  const auto* source = static_cast<const char*>(tile.source);
+  auto* destination = static_cast<char*>(tile.destination);
+  const i64 rows = tile.rows;
   const i64 columns = tile.columns;
   const i64 source_step = size * tile.pitch;
   const i64 step = size * tile.row_stride;
   const i64* offsets = tile.column_offsets;
-  const auto copy = [size](char* to, const char* from) { std::memcpy(to, from, static_cast<std::size_t>(size)); };
+  const auto copy = [size](char* to, const char* from, i64 count = 1) { std::memcpy(to, from, static_cast<std::size_t>(size * count)); };
 
-  if (rows >= columns || (rows >= 8 && tile.row_stride == 1)) {
+  if (tile.column_stride == 1 && columns >= 8) {
+    for (i64 r = 0; r < rows; ++r) copy(destination + r * step + size * offsets[0], source + r * source_step, columns);
+  } else if (rows >= columns || (rows >= 8 && tile.row_stride == 1)) {
     for (i64 c = 0; c < columns; ++c) {
       char* to = destination + size * offsets[c];
       const char* from = source + size * c;
@@ -45,20 +48,19 @@ void copy_rows(const Tile& tile, int first_row, std::size_t element_size) {
 }
 
 void copy_tile(const Tile& tile, int size) {
-  const KernelTable* kernels = tile.row_stride == 1 ? current_kernels() : nullptr;
-  switch (size) {
-    case 1:
-      return copy_rows<1>(tile, 0, 1);
-    case 2:
-      return copy_rows<2>(tile, 0, 2);
-    case 4:
-      return copy_rows<4>(tile, kernels != nullptr ? kernels->transpose_32(tile) : 0, 4);
-    case 8:
-      return copy_rows<8>(tile, kernels != nullptr ? kernels->transpose_64(tile) : 0, 8);
-    case 16:
-      return copy_rows<16>(tile, 0, 16);
-    default:
-      return copy_rows<0>(tile, 0, static_cast<std::size_t>(size));
+  const KernelTable* kernels = current_kernels();
+  if (size == 1) {
+    copy_elements<1>(tile);
+  } else if (size == 2) {
+    copy_elements<2>(tile);
+  } else if (size == 4) {
+    copy_elements<4>(kernels != nullptr ? kernels->copy_32(tile) : tile);
+  } else if (size == 8) {
+    copy_elements<8>(kernels != nullptr ? kernels->copy_64(tile) : tile);
+  } else if (size == 16) {
+    copy_elements<16>(tile);
+  } else {
+    copy_elements<0>(tile, static_cast<std::size_t>(size));
   }
 }
 
@@ -101,8 +103,8 @@ struct Plan {
     rows = shape.extents[r];
     row_stride = shape.strides[r];
     in_place = columns.size == 1 && row_stride == 1;
-    tile_columns = std::min({columns.size, capacity / std::min(rows, line), i64{max_columns}});
-    tile_rows = std::min(rows, in_place ? 16 * capacity : std::max(capacity / tile_columns / line, i64{1}) * line);
+    tile_columns = std::min({columns.size, wide_tile_bytes / size / std::min(rows, line), i64{max_columns}});
+    tile_rows = std::min(rows, in_place ? 16 * capacity : tile_columns < columns.size ? line : std::max(capacity / tile_columns / line, i64{1}) * line);
   }
 };
 
@@ -116,7 +118,7 @@ void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int el
   const i64 tiles = plan.stack.size * across * down;
   const i64 share = groups_of(tiles, parts);
 
-  alignas(cache_line) char buffer[tile_bytes + cache_line];
+  alignas(cache_line) char buffer[wide_tile_bytes + (cache_line + 1) * cache_line];
   i64 offsets[max_columns];
   i64 listed_column = -1;
 
@@ -129,17 +131,19 @@ void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int el
     const i64 first = (matrix * plan.rows + row) * width + column;
     char* corner = static_cast<char*>(data) + (plan.stack.offset(matrix) + row * plan.row_stride) * element_size;
 
+    int pitch = columns;
     if (across == 1) {
       producer.write(producer.context, first, rows * width, plan.in_place ? corner : buffer);
     } else {
+      pitch = static_cast<int>(plan.tile_columns) + cache_line / element_size;  // so that the rows do not share cache sets
       for (i64 r = 0; r < rows; ++r) {
-        producer.write(producer.context, first + r * width, columns, buffer + r * columns * element_size);
+        producer.write(producer.context, first + r * width, columns, buffer + r * pitch * element_size);
       }
     }
     if (plan.in_place) continue;
     if (listed_column != column) list_offsets(plan.columns, column, columns, offsets);
     listed_column = column;
-    copy_tile({buffer, columns, rows, columns, corner, plan.row_stride, offsets}, element_size);
+    copy_tile({buffer, pitch, rows, columns, corner, plan.row_stride, offsets, plan.columns.rank == 1 ? plan.columns.strides[0] : 0, static_cast<int>(std::min<i64>(plan.columns.extents[plan.columns.rank - 1], columns))}, element_size);
   }
 }
 

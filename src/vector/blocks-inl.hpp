@@ -1,12 +1,5 @@
 // A core on vectors, one block in each lane.
 
-/// Philox multiplies 32-bit words into 64 bits, so it keeps each word in the low half of a 64-bit lane.
-template <class Core>
-constexpr bool half_filled = Core::family == Philox4x32Core::family && Core::word_bits == 32;
-
-template <class Core>
-constexpr int blocks_per_vector = Core::word_bits == 64 || half_filled<Core> ? lanes<u64> : lanes<u32>;
-
 /// For each lane, which of a vector's blocks it computes. The order undoes what the in-lane shuffles of store_blocks do,
 /// so that the blocks land at descending addresses.
 template <class Core>
@@ -15,10 +8,10 @@ constexpr auto lane_order = [] {
   constexpr int n = lanes<u64>;
   Words<Word, lanes<Word>> order{};
   for (int lane = 0; lane < lanes<Word>; ++lane) {
-    int slot = Core::word_bits == 64 ? lane : half_filled<Core> ? lane / 2 : lane / 4 * 2 + lane % 2;  // among 64-bit lanes
+    int slot = Core::word_bits == 64 ? lane : lane / 4 * 2 + lane % 2;  // among 64-bit lanes
     if (Core::block_limbs > 1) slot = slot / 2 + slot % 2 * (n / 2);
-    if (blocks_per_vector<Core> > n && lane % 4 >= 2) slot += n;
-    order[lane] = static_cast<Word>(blocks_per_vector<Core> - 1 - slot);
+    if (Core::word_bits == 32 && lane % 4 >= 2) slot += n;
+    order[lane] = static_cast<Word>(lanes<Word> - 1 - slot);
   }
   return order;
 }();
@@ -47,67 +40,97 @@ HWY_ATTR inline void store_blocks(Words<Vector<u64>, N> limbs, u64* out) {
   for (int j = 0; j < N; ++j) hn::StoreU(x[j], d, out + j * lanes<u64>);
 }
 
-/// Writes K vectors of blocks below `top` for as long as at least `least` blocks are left, and returns how many that was.
+/// Writes a stream's blocks K vectors at a time.
 template <class Core, int K>
-HWY_ATTR inline int write_packs(const typename Core::Key& key, const typename Core::Counter& first, int done, int until, u64* top) {
+class BlockWriter {
   using Word = typename Core::Word;
   using P = Pack<Word, K>;
-  constexpr int per_vector = blocks_per_vector<Core>;
-  constexpr int n = Core::block_limbs;
-  if (done >= until) return done;
+  static constexpr int n = Core::block_limbs;
 
-  Words<P, Core::key_words> keys;
-  KYBOS_UNROLL
-  for (int j = 0; j < Core::key_words; ++j) keys[j] = P(key[j]);
-  Words<P, Core::counter_words> counter;
-  KYBOS_UNROLL
-  for (int j = 0; j < Core::counter_words; ++j) counter[j] = P(first[j]);
-  const Tag<Word> d;
-  KYBOS_UNROLL
-  for (int i = 0; i < K; ++i) {
-    counter[0].v[i] = hn::Add(hn::Set(d, first[0] + static_cast<Word>(done + i * per_vector)), hn::LoadU(d, lane_order<Core>.data()));
+ public:
+  static constexpr int blocks = P::size;
+
+  HWY_ATTR BlockWriter(const StreamId<Core>& id, typename Core::Index first) {
+    const typename Core::Counter counter = id.counter(first);
+    KYBOS_UNROLL
+    for (int j = 0; j < Core::key_words; ++j) key_[j] = P(id.key[j]);
+    KYBOS_UNROLL
+    for (int j = 0; j < Core::counter_words; ++j) counter_[j] = P(counter[j]);
+    low_ = hn::Add(counter_[0].v[0], hn::LoadU(Tag<Word>(), lane_order<Core>.data()));
   }
 
-  for (; done < until; done += K * per_vector) {
-    const Words<P, Core::output_words> words = Core::apply(keys, counter);
-    counter[0] = counter[0] + P(K * per_vector);
+  /// Writes the next blocks below `top`, and returns where they end.
+  HWY_ATTR u64* write(u64* top) {
+    const Tag<Word> d;
+    Words<P, Core::counter_words> counter = counter_;
     KYBOS_UNROLL
     for (int i = 0; i < K; ++i) {
+      counter[0].v[i] = low_;
+      low_ = hn::Add(low_, hn::Set(d, lanes<Word>));
+    }
+    const Words<P, Core::output_words> words = Core::apply(key_, counter);
+    KYBOS_UNROLL
+    for (int i = 0; i < K; ++i) {
+      top -= lanes<Word> * n;
       Words<Vector<u64>, n> lower;
       [[maybe_unused]] Words<Vector<u64>, n> upper;
       KYBOS_UNROLL
       for (int j = 0; j < n; ++j) {
         if constexpr (Core::word_bits == 64) {
           lower[j] = words[j].v[i];
-        } else if constexpr (half_filled<Core>) {
-          lower[j] = join_halves(bit_cast<u64>(words[2 * j]), bit_cast<u64>(words[2 * j + 1])).v[i];
         } else {
           lower[j] = hn::BitCast(Tag<u64>(), hn::InterleaveLower(d, words[2 * j + 1].v[i], words[2 * j].v[i]));
           upper[j] = hn::BitCast(Tag<u64>(), hn::InterleaveUpper(d, words[2 * j + 1].v[i], words[2 * j].v[i]));
         }
       }
-      u64* out = top - i64{done + (i + 1) * per_vector} * n;
-      store_blocks(lower, out);
-      if constexpr (per_vector > lanes<u64>) store_blocks(upper, out + lanes<u64> * n);
+      store_blocks(lower, top);
+      if constexpr (Core::word_bits == 32) store_blocks(upper, top + lanes<u64> * n);
     }
+    return top;
   }
-  return done;
+
+ private:
+  Words<P, Core::key_words> key_;
+  Words<P, Core::counter_words> counter_;
+  Vector<Word> low_;
+};
+
+/// As many vectors as leave registers for the constants.
+template <class Core>
+constexpr int wide_vectors = larger((vector_bytes == 32 ? 12 : 24) / Core::output_words, 1);
+
+template <class Core>
+HWY_NOINLINE KYBOS_KERNEL void batch_kernel(const StreamId<Core>& id, typename Core::Index first, u64* top) noexcept {
+  constexpr int vectors = batch_blocks<Core> / lanes<typename Core::Word>;
+  BlockWriter<Core, smaller(vectors, static_cast<int>(std::bit_floor(unsigned{wide_vectors<Core>})))> writer(id, first);
+  for (int done = 0; done < batch_blocks<Core>; done += writer.blocks) top = writer.write(top);
 }
 
 template <class Core>
-KYBOS_KERNEL void block_kernel(const typename Core::Key& key, const typename Core::Counter& first, int count, u64* top) {
-  // As many vectors as leave registers for the constants.
-  constexpr int registers = vector_bytes == 32 ? 12 : 16;
-  constexpr int wide = larger(registers / Core::output_words, 1);
-  constexpr int narrow = clamp(block_batch / blocks_per_vector<Core>, 1, smaller(wide, 2));
-  const int done = write_packs<Core, wide>(key, first, 0, count - wide * blocks_per_vector<Core> + 1, top);
-  write_packs<Core, narrow>(key, first, done, count, top);
+KYBOS_KERNEL void blocks_kernel(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept {
+  using Writer = BlockWriter<Core, wide_vectors<Core>>;
+  static_assert(larger(Writer::blocks, batch_blocks<Core>) * Core::block_limbs <= block_overshoot);
+  constexpr int batch = batch_blocks<Core>;
+  // What is left over goes in small batches if that is quicker than another round.
+  const int rounds = (count + Writer::blocks - 1 - Writer::blocks * 2 / 5 / batch * batch) / Writer::blocks;
+  if (rounds > 0) {
+    Writer writer(id, first);
+    const auto* line = static_cast<const char*>(upcoming.address);
+    const i64 lines = groups_of(upcoming.bytes, 64 * rounds);
+    for (int round = 0; round < rounds; ++round) {
+      for (i64 j = 0; j < lines; ++j, line += 64) __builtin_prefetch(line, 1);
+      top = writer.write(top);
+    }
+  }
+  for (int done = rounds * Writer::blocks; done < count; done += batch, top -= batch * Core::block_limbs) {
+    batch_kernel(id, first + static_cast<unsigned>(done), top);
+  }
 }
 
 template <class Core>
 void install(BlockKernel<Core>& slot) {
   // Four narrow multiplies stand in for each 64-bit one, which beats scalar code only with 8 lanes.
   if constexpr (Core::family != Philox4x64Core::family || Core::word_bits == 32 || lanes<u64> >= 8) {
-    slot.run = block_kernel<Core>;
+    slot = {batch_kernel<Core>, blocks_kernel<Core>};
   }
 }

@@ -1,4 +1,6 @@
 // Compiles the vector kernels once for each of Highway's targets, and lists those that this processor can run.
+#include <bit>
+
 #include "kernel_table.hpp"
 #include "vector/targets.hpp"
 
@@ -23,7 +25,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "vector/fields-inl.hpp"
 #include "vector/integers-inl.hpp"
 #include "vector/reals-inl.hpp"
-#include "vector/transpose-inl.hpp"
+#include "vector/tiles-inl.hpp"
 // clang-format on
 
 template <class Recipe>
@@ -42,8 +44,8 @@ KernelTable make_table() {
 #define KYBOS_INSTALL(name, ...) install(static_cast<BlockKernel<name##Core>&>(table));
   KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTALL)
   install(static_cast<Transform<Recipes>&>(table));
-  table.transpose_32 = transpose<u32>;
-  table.transpose_64 = transpose<u64>;
+  table.copy_32 = copy_tile<u32>;
+  table.copy_64 = copy_tile<u64>;
   return table;
 }
 

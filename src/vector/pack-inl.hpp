@@ -46,11 +46,24 @@ struct Pack {
   HWY_ATTR Pack operator&(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::And(v[i], b.v[i])); }
   HWY_ATTR Pack operator|(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Or(v[i], b.v[i])); }
   HWY_ATTR Pack operator^(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Xor(v[i], b.v[i])); }
-  HWY_ATTR Pack operator-() const { KYBOS_EACH_VECTOR(Pack, hn::Neg(v[i])); }
+  HWY_ATTR Pack operator-() const { KYBOS_EACH_VECTOR(Pack, Vector<T>{-v[i].raw}); }  // which folds into an FMA
 
-  HWY_ATTR void store(T* out) const {
+  HWY_ATTR static Pack load(const T* from) { KYBOS_EACH_VECTOR(Pack, hn::LoadU(Tag<T>(), from + i * lanes<T>)); }
+
+  /// To a narrower type, an integer wraps and a real number rounds.
+  template <class To>
+  HWY_ATTR void store(To* out) const {
+    const hn::Rebind<To, Tag<T>> d;
     KYBOS_UNROLL
-    for (int i = 0; i < K; ++i) hn::StoreU(v[i], Tag<T>(), out + i * lanes<T>);
+    for (int i = 0; i < K; ++i) {
+      if constexpr (std::is_same_v<To, T>) {
+        hn::StoreU(v[i], d, out + i * lanes<T>);
+      } else if constexpr (Real<T>) {
+        hn::StoreU(hn::DemoteTo(d, v[i]), d, out + i * lanes<T>);
+      } else {
+        hn::StoreU(hn::TruncateTo(d, v[i]), d, out + i * lanes<T>);
+      }
+    }
   }
 };
 
@@ -82,8 +95,15 @@ HWY_ATTR inline P fused(const Pack<T, K>& a, const Pack<T, K>& b, const Pack<T, 
 }
 
 template <class T, int K, class P = Pack<T, K>>
-HWY_ATTR inline P if_negative(const Pack<T, K>& test, const Pack<T, K>& yes, const Pack<T, K>& no) {
-  KYBOS_EACH_VECTOR(P, hn::IfThenElse(hn::Lt(test.v[i], hn::Zero(Tag<T>())), yes.v[i], no.v[i]));
+HWY_ATTR inline P step_down_if_negative(const Pack<T, K>& test, const Pack<T, K>& value) {
+  using Signed = std::make_signed_t<Unsigned<T>>;
+  const Tag<T> d;
+  const Tag<Signed> bits;
+  const auto step = [&](Vector<T> condition, Vector<Signed> x) HWY_ATTR {
+    const auto below = hn::Sub(x, hn::Or(hn::BroadcastSignBit(x), hn::Set(bits, 1)));
+    return hn::BitCast(d, hn::IfThenElse(hn::RebindMask(bits, hn::Lt(condition, hn::Zero(d))), below, x));
+  };
+  KYBOS_EACH_VECTOR(P, step(test.v[i], hn::BitCast(bits, value.v[i])));
 }
 
 template <class T, int K, class P = Pack<T, K>>
@@ -113,18 +133,21 @@ HWY_ATTR inline P swap_halves(const Pack<u64, K>& a) {
   KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), hn::Reverse2(Tag<u32>(), hn::BitCast(Tag<u32>(), a.v[i]))));
 }
 
-/// The low halves of two 64-bit lanes as one lane.
-template <int K, class P = Pack<u64, K>>
-HWY_ATTR inline P join_halves(const Pack<u64, K>& high, const Pack<u64, K>& low) {
+/// The low or the high halves of two 64-bit lanes, as one lane.
+template <bool High, int K, class P = Pack<u64, K>>
+HWY_ATTR inline P join_halves(const Pack<u64, K>& upper, const Pack<u64, K>& lower) {
   const Tag<u32> d;
-  KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), hn::InterleaveEven(d, hn::BitCast(d, low.v[i]), hn::BitCast(d, high.v[i]))));
+  const Pack<u32, K> a = bit_cast<u32>(lower);
+  const Pack<u32, K> b = bit_cast<u32>(upper);
+  KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), High ? hn::InterleaveOdd(d, a.v[i], b.v[i]) : hn::InterleaveEven(d, a.v[i], b.v[i])));
 }
 
-/// Only the even 32-bit lanes count, in the arguments and in the result.
+/// All lanes of b must be equal.
 template <int K>
 HWY_ATTR inline HighLow<Pack<u32, K>> multiply_wide(const Pack<u32, K>& a, const Pack<u32, K>& b) {
-  const Pack<u64, K> full = multiply_halves(bit_cast<u64>(a), bit_cast<u64>(b));
-  return {bit_cast<u32>(swap_halves(full)), bit_cast<u32>(full)};
+  const Pack<u64, K> even = multiply_halves(bit_cast<u64>(a), bit_cast<u64>(b));
+  const Pack<u64, K> odd = multiply_halves(shift_right<32>(bit_cast<u64>(a)), bit_cast<u64>(b));
+  return {bit_cast<u32>(join_halves<true>(odd, even)), bit_cast<u32>(join_halves<false>(odd, even))};
 }
 
 template <int K>
@@ -134,7 +157,7 @@ HWY_ATTR inline HighLow<Pack<u64, K>> multiply_wide(const Pack<u64, K>& a, const
   const Pack<u64, K> lowest = multiply_halves(a, b);
   const Pack<u64, K> first = multiply_halves(a_high, b) + shift_right<32>(lowest);
   const Pack<u64, K> second = multiply_halves(a, b_high) + (first & Pack<u64, K>(0xFFFFFFFF));
-  return {multiply_halves(a_high, b_high) + shift_right<32>(first) + shift_right<32>(second), join_halves(second, lowest)};
+  return {multiply_halves(a_high, b_high) + shift_right<32>(first) + shift_right<32>(second), join_halves<false>(second, lowest)};
 }
 
 /// A vector whose 16-byte block b is loaded from `address(b)`.

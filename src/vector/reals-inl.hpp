@@ -30,7 +30,7 @@ constexpr int pack_vectors(int wanted) {
 }
 
 template <class Recipe>
-  requires requires { Recipe::field_bits; }
+  requires requires(Recipe recipe) { recipe(Unsigned<typename Recipe::Result>{Recipe::field_bits}); }
 KYBOS_KERNEL void transform(const Recipe& given, BitWindow window, int count, void* out, Retries& retries) {
   using T = typename Recipe::Result;
   using Reader = FieldReader<Unsigned<T>, Recipe::field_bits, pack_vectors<T>(4)>;
@@ -47,13 +47,13 @@ KYBOS_KERNEL void transform(const Recipe& given, BitWindow window, int count, vo
 template <class T, int K>
 struct RowsInRegisters {
   static constexpr int reach = smaller(2 * lanes<T>, NormalTable<T>::rows);
-  using Columns = Words<Words<T, 2 * lanes<T>>, NormalTable<T>::terms>;
+  using Columns = Words<Words<T, 2 * lanes<T>>, 2 * NormalTable<T>::degree + 1>;
 
   static const Columns& columns() {
     alignas(vector_bytes) static const Columns table = [] {
       Columns transposed{};
       for (int row = 0; row < reach; ++row) {
-        for (int j = 0; j < NormalTable<T>::terms; ++j) transposed[j][row] = NormalTable<T>::data()[row][j];
+        for (int j = 0; j < Columns::size(); ++j) transposed[j][row] = NormalTable<T>::data()[row][j];
       }
       return transposed;
     }();
@@ -63,58 +63,83 @@ struct RowsInRegisters {
   const Columns& table;
   Pack<Unsigned<T>, K> rows;
 
+  // The permutes ignore an index's high bits, which IndicesFromVec would want cleared.
+  HWY_ATTR static auto indices(Vector<Unsigned<T>> row) { return decltype(hn::IndicesFromVec(Tag<T>(), row)){row.raw}; }
+
   HWY_ATTR Pack<T, K> operator[](int j) const {
     using P = Pack<T, K>;
     const Tag<T> d;
     const auto lower = hn::Load(d, table[j].data());
     const auto upper = hn::Load(d, table[j].data() + lanes<T>);
-    KYBOS_EACH_VECTOR(P, hn::TwoTablesLookupLanes(d, lower, upper, hn::IndicesFromVec(d, rows.v[i])));
+    KYBOS_EACH_VECTOR(P, hn::TwoTablesLookupLanes(d, lower, upper, indices(rows.v[i])));
   }
 };
 
 /// The same from any row, by loading each lane's and transposing.
-template <class T, int K>
-struct RowsInMemory {
-  static constexpr int reach = NormalTable<T>::rows;
+template <class T>
+HWY_ATTR inline auto rows_from_memory(const Unsigned<T>* offsets) {
   using Row = typename NormalTable<T>::Row;
-  using Bits = Pack<Unsigned<T>, K>;
-
-  Unsigned<T> offsets[Bits::size];
-
-  HWY_ATTR explicit RowsInMemory(const Bits& rows) {
-    const Tag<Unsigned<T>> d;
+  constexpr int n = 16 / sizeof(T);
+  const auto* table = reinterpret_cast<const char*>(NormalTable<T>::data());
+  Words<const T*, lanes<T>> rows;
+  KYBOS_UNROLL
+  for (int lane = 0; lane < lanes<T>; ++lane) rows[lane] = reinterpret_cast<const T*>(table + offsets[lane]);
+  Words<Pack<T, 1>, Row::size()> coefficients;
+  constexpr int terms = Row::size();
+  KYBOS_UNROLL
+  for (int j = terms - n; j >= 0; j -= n) {
+    const auto columns = load_columns<T>([&](int lane) { return rows[lane] + j; });
     KYBOS_UNROLL
-    for (int i = 0; i < K; ++i) {
-      const auto known = sizeof(T) == 4 ? hn::Min(rows.v[i], hn::Set(d, reach - 1)) : rows.v[i];
-      hn::StoreU(hn::ShiftLeft<log2_exact(sizeof(Row))>(known), d, offsets + i * lanes<T>);
-    }
-    asm("" : "+m"(offsets));  // loads are cheaper than the lane extractions that compilers would turn them into
+    for (int i = 0; i < n; ++i) coefficients[j + i].v[0] = columns[i];
   }
-
-  HWY_ATTR Pack<T, K> operator[](int j) const {
-    using P = Pack<T, K>;
-    constexpr int n = 16 / sizeof(T);
-    const auto* table = reinterpret_cast<const char*>(NormalTable<T>::data()->data() + j / n * n);
-    KYBOS_EACH_VECTOR(P, load_columns<T>([&](int lane) { return reinterpret_cast<const T*>(table + offsets[i * lanes<T> + lane]); })[j % n]);
-  }
-};
+  return coefficients;
+}
 
 template <class T>
+  requires(lanes<T> >= 8)
 KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int count, void* out, Retries& retries) {
-  constexpr bool in_registers = vector_bytes == 64;
-  constexpr int K = in_registers ? 4 : 8 / lanes<T>;
-  using Rows = std::conditional_t<in_registers, RowsInRegisters<T, K>, RowsInMemory<T, K>>;
+  constexpr int K = pack_vectors<T>(4);
+  using Rows = RowsInRegisters<T, K>;
   using Reader = FieldReader<Unsigned<T>, NormalRecipe<T>::field_bits, K>;
   const NormalRecipe<T> recipe = given;
-  const auto& columns = RowsInRegisters<T, K>::columns();
+  const auto& columns = Rows::columns();
   Reader reader(window);
   for_each_group<T, Reader::Fields::size>(count, out, [&](T* to, int i) HWY_ATTR {
     const auto cell = normal_cell(reader.next());
-    if constexpr (in_registers) {
-      recipe.scale(inverse_normal(cell, Rows{columns, cell.row & typename Reader::Fields(2 * lanes<T> - 1)})).store(to);
-    } else {
-      recipe.scale(inverse_normal(cell, Rows(cell.row))).store(to);
+    recipe.scale(inverse_normal(cell, Rows{columns, cell.row})).store(to);
+    note_retries(cell.row, Unsigned<T>{Rows::reach}, i, count, retries);
+  });
+}
+
+/// Narrow vectors find the cells of a whole group first, so that the loads of the rows need not wait for them.
+template <class T>
+  requires(lanes<T> < 8)
+KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int count, void* out, Retries& retries) {
+  using U = Unsigned<T>;
+  using Reader = FieldReader<U, NormalRecipe<T>::field_bits, 8 / lanes<T>>;
+  using Bits = typename Reader::Fields;
+  constexpr int group = 32;
+  constexpr U rows = NormalTable<T>::rows;
+  const NormalRecipe<T> recipe = given;
+  Reader reader(window);
+  for_each_group<T, group>(count, out, [&](T* to, int first) HWY_ATTR {
+    alignas(vector_bytes) T v[group];
+    alignas(vector_bytes) T offset[group];
+    alignas(vector_bytes) U row_bytes[group];
+    for (int i = 0; i < group; i += Bits::size) {
+      const auto cell = normal_cell(reader.next());
+      cell.v.store(v + i);
+      cell.offset.store(offset + i);
+      Pack<u32, 8 / lanes<T>> row = bit_cast<u32>(cell.row);
+      if constexpr (sizeof(T) == 4) {
+        if (first + i < count) note_retries(cell.row, rows, first + i, count, retries);
+        for (auto& vector : row.v) vector = hn::Min(vector, hn::Set(Tag<u32>(), rows - 1));
+      }
+      bit_cast<U>(row * decltype(row)(sizeof(typename NormalTable<T>::Row))).store(row_bytes + i);
     }
-    if constexpr (in_registers || sizeof(T) == 4) note_retries(cell.row, Unsigned<T>{Rows::reach}, i, count, retries);
+    for (int i = 0; i < group; i += lanes<T>) {
+      const NormalCell<Pack<U, 1>> cell{Pack<T, 1>::load(v + i), Pack<T, 1>::load(offset + i), {}};
+      recipe.scale(inverse_normal(cell, rows_from_memory<T>(row_bytes + i))).store(to + i);
+    }
   });
 }

@@ -4,7 +4,7 @@
 
 #include <kybos/core/errors.hpp>
 #include <kybos/distribution/detail/offsets.hpp>
-#include <kybos/math/detail/two_sum.hpp>
+#include <kybos/distribution/detail/recipes.hpp>
 #include <kybos/math/detail/with_fma.hpp>
 
 namespace kybos {
@@ -15,24 +15,20 @@ class Grid {
 
  public:
   using result_type = T;
+  using Vectorised = Grid;
 
   /// `count` points from first to last, both included. It may descend.
   template <detail::Integer Count>
   KYBOS_FUNCTION Grid(T first, T last, Count count)
-      : first_(detail::finite_parameter("Grid", "first", first)), last_(detail::finite_parameter("Grid", "last", last)) {
-    const auto points = detail::count_parameter("Grid", "count", count);
-    detail::require(points >= (first == last ? 1U : 2U) && points <= detail::u64{1} << 53, "Grid", "count", count,
-                    "it must be from 2 to 2^53, or 1 if the ends are equal");
-    offsets_.last = static_cast<detail::u64>(points) - 1;
-  }
+      : first_(detail::finite_parameter("Grid", "first", first)), last_(detail::finite_parameter("Grid", "last", last)),
+        offsets_{steps(count)}, points_(double{first_}, double{last_}, detail::to_real(offsets_.last)) {}
 
   KYBOS_INLINE std::uint64_t last_offset() const { return offsets_.last; }
 
   /// The point that many steps from first.
   KYBOS_INLINE T operator[](std::uint64_t offset) const {
     if (offset == 0 || offset == offsets_.last) return offset == 0 ? first_ : last_;
-    return static_cast<T>(detail::with_fma([](auto... values) { return point(values...); }, double{first_},
-                                           double{last_}, detail::to_real(offset), detail::to_real(offsets_.last)));
+    return static_cast<T>(detail::with_fma([](const detail::EvenGrid* points, double i) { return (*points)(i); }, &points_, detail::to_real(offset)));
   }
 
   KYBOS_INLINE int bits() const { return offsets_.bits(); }
@@ -42,23 +38,25 @@ class Grid {
     return (*this)[offsets_.sample(source)];
   }
 
+  /// The vector kernel makes no exception of the ends, so they must come out of the formula.
+  template <class Run>
+  bool with_recipe(Run run) const {
+    return offsets_.last < 0xFFFFFFFF && points_(0.0) == double{first_} && points_(detail::to_real(offsets_.last)) == double{last_} &&
+           run(detail::GridRecipe<T>{points_, static_cast<detail::u32>(offsets_.last) + 1});
+  }
+
  private:
-  KYBOS_INLINE static double point(double first, double last, double i, double n) {
-    using detail::product;
-    const double size = detail::larger(detail::absolute(first), detail::absolute(last));
-    const int exponent = size > 0x1p900 ? -100 : size < 0x1p-800 ? 300 : 0;
-    const auto there = detail::power_of_two<double>(exponent);
-    const auto a = detail::two_product(first * there, n - i);
-    const auto b = detail::two_product(last * there, i);
-    const auto sum = detail::two_sum(a.high, b.high);
-    const double inverse = 1 / n;
-    const double rough = product(sum.high, inverse);
-    const double rest = detail::fused(-rough, n, sum.high) + (sum.low + (a.low + b.low));
-    return product(detail::fused(rest, inverse, rough), detail::power_of_two<double>(-exponent));
+  template <class Count>
+  KYBOS_INLINE std::uint64_t steps(Count count) const {
+    const auto points = detail::count_parameter("Grid", "count", count);
+    detail::require(points >= (first_ == last_ ? 1U : 2U) && points <= detail::u64{1} << 53, "Grid", "count", count,
+                    "it must be from 2 to 2^53, or 1 if the ends are equal");
+    return static_cast<std::uint64_t>(points) - 1;
   }
 
   T first_, last_;
-  detail::Offsets<detail::u64> offsets_;
+  detail::Offsets<std::uint64_t> offsets_;
+  detail::EvenGrid points_;
 };
 
 }  // namespace kybos

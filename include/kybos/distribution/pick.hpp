@@ -14,6 +14,7 @@ class Pick {
  public:
   using result_type = typename Items::Item;
   using memory_space = typename Items::memory_space;
+  using Vectorised = Pick;
 
   KYBOS_ALLOW_HOST_TYPES
   template <class Collection>
@@ -30,12 +31,18 @@ class Pick {
 
   KYBOS_INLINE std::int64_t size() const { return items_.size(); }
   KYBOS_INLINE const Items& items() const { return items_; }
+  KYBOS_INLINE std::uint64_t last_offset() const { return static_cast<std::uint64_t>(size()) - 1; }
+
+  /// The item at an offset, in the collection's logical order.
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_INLINE result_type operator[](std::uint64_t offset) const { return items_[static_cast<std::int64_t>(offset)]; }
+
   KYBOS_INLINE int bits() const { return offsets().bits(); }
 
   KYBOS_ALLOW_HOST_TYPES
   template <class Source>
   KYBOS_INLINE result_type sample(Source& source) const {
-    return items_[static_cast<std::int64_t>(offsets().sample(source))];
+    return (*this)[offsets().sample(source)];
   }
 
  private:
@@ -43,7 +50,7 @@ class Pick {
     detail::require(size() > 0, "Pick", "the collection's size", size(), "there must be an item to pick");
   }
 
-  KYBOS_INLINE detail::Offsets<std::uint64_t> offsets() const { return {static_cast<std::uint64_t>(size()) - 1}; }
+  KYBOS_INLINE detail::Offsets<std::uint64_t> offsets() const { return {last_offset()}; }
 
   Items items_;
 };

@@ -49,6 +49,9 @@ class Range {
 
   template <class Run>
   bool with_recipe(Run run) const {
+    if constexpr (sizeof(T) == 8) {
+      if (bits() == 128) return ~offsets_.last != 0 && run(detail::WideRangeRecipe{static_cast<U>(first_), step_, offsets_.last + 1});
+    }
     if constexpr (sizeof(T) <= 8) {
       return std::uint64_t{offsets_.last} < 0xFFFFFFFF &&
              run(detail::RangeRecipe<U>{static_cast<U>(first_), step_, static_cast<detail::u32>(offsets_.last) + 1});

@@ -15,8 +15,6 @@ class Uniform {
                 "kybos::Uniform: T must be float, double or a complex of them; for integers use Range, and for "
                 "half precision UniformHalf");
   using F = detail::Format<T>;
-  using Exact = detail::ExactRecipe<T, F::digits>;
-  using Floored = detail::FlooredRecipe<T>;
 
  public:
   using result_type = T;
@@ -31,10 +29,13 @@ class Uniform {
         high_(detail::finite_parameter("Uniform", "high", high)) {
     detail::require(low_ <= high_, "Uniform", "high", high, "it must not be below low");
     const T span = high_ - low_;
-    if (span != 0 && (span < least_span() || detail::larger(-low_, high_) > F::max / 4)) {
+    if (span == 0) return;
+    if (span < least_span() || detail::larger(-low_, high_) > F::max / 4) {
       method_ = Method::rescaled;
-    } else if (span != 0 && ((low_ != 0 && low_ != -high_) || (detail::as_bits(span) & F::fraction_mask) != 0)) {
+    } else if (low_ != 0 && low_ != -high_) {
       method_ = Method::floored;
+    } else if ((detail::as_bits(span) & F::fraction_mask) != 0) {
+      method_ = Method::scaled;
     }
   }
 
@@ -47,37 +48,52 @@ class Uniform {
   KYBOS_INLINE T sample(Source& source) const {
     const auto k = static_cast<detail::Unsigned<T>>(source.take(bits()));
     if (method_ == Method::exact) return exact()(k);
+    if (method_ == Method::scaled) {
+      return detail::with_fma([](T low, T high, auto field) { return scaled(low, high)(field); }, low_, high_, k);
+    }
     return method_ == Method::floored ? between(low_, high_, k) : rescaled(low_, high_, k);
   }
 
   template <class Run>
   bool with_recipe(Run run) const {
-    return method_ == Method::exact ? run(exact()) : method_ == Method::floored && run(floored(low_, high_));
+    if (method_ == Method::exact) return run(exact());
+    if (method_ == Method::scaled) return run(scaled(low_, high_));
+    return method_ == Method::floored && run(floored(low_, high_));
   }
 
  private:
   enum class Method : unsigned char {
-    exact,     // the span is a power of two that starts at 0 or straddles it evenly, so nothing rounds
+    exact,     // one value, or [0, h) or [-h, h) for a power of two h: nothing rounds
+    scaled,    // [0, h) or [-h, h): one product rounds
     floored,   // the general formula
     rescaled,  // the same, moved away from overflow or underflow
   };
 
-  KYBOS_INLINE static T least_span() { return detail::power_of_two<T>(3 - F::bias + F::digits); }
+  static constexpr T unit_step = F::epsilon / 2;
 
-  KYBOS_INLINE Exact exact() const { return {{low_, (high_ - low_) * (F::epsilon / 2)}}; }
-  KYBOS_INLINE static Floored floored(T low, T high) { return {{low, detail::two_sum(high, -low)}}; }
+  KYBOS_INLINE static T least_span() { return detail::power_of_two<T>(3 - F::bias + 2 * F::digits); }
+
+  KYBOS_INLINE detail::ExactRecipe<T, F::digits> exact() const { return {{low_, (high_ - low_) * unit_step}}; }
+
+  KYBOS_INLINE static detail::ScaledRecipe<T> scaled(T low, T high) {
+    return {{{low == 0 ? T{0} : T{-1}, low == 0 ? unit_step : 2 * unit_step}, high}};
+  }
+
+  KYBOS_INLINE static detail::FlooredRecipe<T> floored(T low, T high) {
+    const detail::HighLow<T> span = detail::two_sum(high, -low);
+    return {{low, {span.high * unit_step, span.low * unit_step}}};
+  }
 
   KYBOS_INLINE static T between(T low, T high, detail::Unsigned<T> k) {
     return detail::with_fma([](T a, T b, detail::Unsigned<T> field) { return floored(a, b)(field); }, low, high, k);
   }
 
   KYBOS_OUT_OF_LINE static T rescaled(T low, T high, detail::Unsigned<T> k) {
-    const int exponent = detail::larger(-low, high) > 1 ? -2 : 2 * F::digits + 2;
+    const int exponent = detail::larger(-low, high) > 1 ? -2 : 3 * F::digits + 2;
     const T there = detail::power_of_two<T>(exponent);
-    const T scaled = between(detail::product(low, there), detail::product(high, there), k);
-    const T nearest = scaled * detail::power_of_two<T>(-exponent);
-    if (nearest * there > scaled) return nearest == 0 ? -F::least : detail::next_down(nearest);
-    return detail::larger(detail::settled(nearest), low);
+    const T moved = between(detail::product(low, there), detail::product(high, there), k);
+    const T nearest = moved * detail::power_of_two<T>(-exponent);  // a zero keeps its sign
+    return detail::larger(detail::settled(detail::step_down_if_negative(moved - nearest * there, nearest)), low);
   }
 
   T low_ = -T{0};  // adding -0 is a step that compilers may drop

@@ -33,14 +33,14 @@ class [[nodiscard]] Generator {
     if (capacity() < position) detail::fail(Core::name, "position", false, bits, "the stream is not that long");
     detail::require(Core::has_streams || number.value() == 0, Core::name, "stream number", number.value(),
                     "a 2x32 counter has no room for one");
-    room_ = full_room() - Count(bits);
+    room_ = Core::full_room() - Count(bits);
   }
 
   KYBOS_INLINE Key key() const { return id_.key; }
   KYBOS_INLINE StreamNumber stream_number() const { return StreamNumber(id_.number); }
 
   KYBOS_INLINE Position position() const {
-    return is_seeded() ? Position(detail::Wide<3>(full_room() - room_).limbs) : capacity();
+    return is_seeded() ? Position(detail::Wide<3>(Core::full_room() - room_).limbs) : capacity();
   }
 
   KYBOS_INLINE bool is_seeded() const { return !(room_ == Count()); }
@@ -61,8 +61,6 @@ class [[nodiscard]] Generator {
   friend struct detail::Access;
   using Count = typename Core::Count;
 
-  KYBOS_INLINE static Count full_room() { return Count::power_of_two(Core::capacity_log2) + Count(1); }
-
   template <detail::Integer Seed>
   KYBOS_INLINE static Key key_from(Seed seed) {
     const auto value = detail::count_parameter(Core::name, "seed", seed);
@@ -74,7 +72,7 @@ class [[nodiscard]] Generator {
   }
 
   detail::StreamId<Core> id_;
-  Count room_;  // one more than the bits that are left, so that 0 can mean unseeded
+  Count room_;
 };
 
 #define KYBOS_ALIAS(name, ...) using name = Generator<detail::name##Core>;
@@ -101,10 +99,20 @@ struct Access {
   /// Position 0 of a stream.
   template <class Core>
   KYBOS_INLINE static Generator<Core> start(const StreamId<Core>& id) {
+    return with_room(id, Core::full_room());
+  }
+
+  template <class Core>
+  KYBOS_INLINE static Generator<Core> with_room(const StreamId<Core>& id, const typename Core::Count& room) {
     Generator<Core> rng;
     rng.id_ = id;
-    rng.room_ = rng.full_room();
+    rng.room_ = room;
     return rng;
+  }
+
+  template <class Core>
+  KYBOS_INLINE static const typename Core::Count& room(const Generator<Core>& rng) {
+    return rng.room_;
   }
 
   template <class Core>
@@ -112,16 +120,14 @@ struct Access {
     return rng.id_;
   }
 
-  /// The block that holds the next bit. This and the two below are for seeded generators.
   template <class Core>
   KYBOS_INLINE static typename Core::Index block_index(const Generator<Core>& rng) {
-    return static_cast<typename Core::Index>(((rng.full_room() - rng.room_) >> Core::block_shift).low());
+    return Core::block_index(rng.room_);
   }
 
-  /// How many bits of that block are behind.
   template <class Core>
   KYBOS_INLINE static int block_offset(const Generator<Core>& rng) {
-    return static_cast<int>((1 - rng.room_.limbs[0]) % Core::block_bits);
+    return Core::block_offset(rng.room_);
   }
 
   template <class Core, int N>
@@ -139,7 +145,7 @@ struct Access {
 
   /// Unchecked.
   template <class Core>
-  KYBOS_INLINE static Generator<Core> back(Generator<Core> rng, int bits) {
+  KYBOS_INLINE static Generator<Core> back(Generator<Core> rng, i64 bits) {
     rng.room_ = rng.room_ + typename Core::Count(static_cast<u64>(bits));
     return rng;
   }

@@ -1,13 +1,13 @@
 // The standard normal quantile of u = (2k + 1) / 2^(bits + 1), with the same bits everywhere, within 4 ulp.
 //
-// With v = 2u - 1 and y = 1 - v^2, the quantile is v P(y), and P is smooth except at y = 0. Each binade of y is
-// cut in two, and each half has a polynomial of its own, so one formula serves the centre and the tails with no
-// logarithm, root or division. The first 16 rows take all but 2^-9 of the draws, and fit in vector registers.
+// With v = 2u - 1 and y = 1 - v^2, the quantile is v P(y), and P is smooth except at y = 0. Each binade of y is cut in
+// two, and each half has a row of the table: P = c + r N(r) / D(r), in the offset r from the half's middle. So one
+// formula serves the centre and the tails, with no logarithm or root. The first 16 rows take all but 2^-9 of the
+// draws, and fit in vector registers.
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
 #include <kybos/math/detail/normal_table.hpp>
-#include <kybos/math/detail/polynomial.hpp>
 
 namespace kybos::detail {
 
@@ -31,10 +31,19 @@ KYBOS_INLINE NormalCell<Bits> normal_cell(Bits k) {
           shift_right<F::fraction_bits - 1>(depth)};
 }
 
-/// `row[j]` is coefficient j of the cell's row.
+/// `row[j]` is coefficient j of the cell's row: N[0], D[0], N[1], D[1], and so on, then c. D leads with 1.
 template <class Bits, class Row>
 KYBOS_INLINE auto inverse_normal(const NormalCell<Bits>& cell, const Row& row) {
-  return product(cell.v, polynomial<NormalTable<RealLane<Bits>>::terms>(cell.offset, row));
+  constexpr int degree = NormalTable<RealLane<Bits>>::degree;
+  const auto r = cell.offset;
+  auto top = row[2 * degree - 2];
+  auto bottom = r + row[2 * degree - 1];
+  KYBOS_UNROLL
+  for (int j = degree - 2; j >= 0; --j) {
+    top = fused(top, r, row[2 * j]);
+    bottom = fused(bottom, r, row[2 * j + 1]);
+  }
+  return product(cell.v, fused(top / bottom, r, row[2 * degree]));
 }
 
 /// The outermost cells at each end of a float's grid, which the table leaves to a double.

@@ -73,6 +73,12 @@ KYBOS_INLINE W shift_right(W word) {
   return word >> By;
 }
 
+/// The top bit, copied to all.
+template <OneOf<u32, u64> W>
+KYBOS_INLINE W spread_sign(W word) {
+  return W{0} - (word >> (width<W> - 1));
+}
+
 template <Real T>
 KYBOS_INLINE Unsigned<T> as_bits(T value) {
   Unsigned<T> bits;
@@ -96,19 +102,11 @@ KYBOS_INLINE RealLane<W> to_real(W integer) {
 KYBOS_INLINE float fused(float a, float b, float c) { return ::fmaf(a, b, c); }
 KYBOS_INLINE double fused(double a, double b, double c) { return ::fma(a, b, c); }
 
-/// `yes` where test < 0, else `no`.
+/// Where test < 0, the largest number below the value, which must then be finite and not +0. Elsewhere the value.
 template <Real T>
-KYBOS_INLINE T if_negative(T test, T yes, T no) {
-  return test < 0 ? yes : no;
-}
-
-/// The largest value below a finite one that is not +0.
-template <class V>
-KYBOS_INLINE V next_down(V value) {
-  const auto bits = as_bits(value);
-  using Bits = std::remove_const_t<decltype(bits)>;
-  const Bits sign = shift_right<width<Lane<V>> - 1>(bits);
-  return as_real(bits + sign + sign - Bits(1));
+KYBOS_INLINE T step_down_if_negative(T test, T value) {
+  const Unsigned<T> bits = as_bits(value);
+  return as_real(bits - (spread_sign(bits) | 1U) * Unsigned<T>{test < 0});
 }
 
 /// a * b, rounded, in a form that cannot be fused with a later addition. A zero comes out positive.

@@ -32,19 +32,24 @@ struct Wide {
 
   /// The low 128 bits.
   KYBOS_INLINE constexpr u128 low() const {
-    const Wide<2> two(*this);
-    return u128{two.limbs[1]} << 64 | two.limbs[0];
+    if constexpr (N == 1) {
+      return limbs[0];
+    } else {
+      return u128{limbs[1]} << 64 | limbs[0];
+    }
   }
 
   KYBOS_INLINE constexpr bool operator==(const Wide& other) const { return limbs == other.limbs; }
 
   KYBOS_INLINE constexpr bool operator<(const Wide& other) const {
+    if constexpr (N <= 2) return low() < other.low();
     bool less = false;
     for (int i = 0; i < N; ++i) less = limbs[i] == other.limbs[i] ? less : limbs[i] < other.limbs[i];
     return less;
   }
 
   KYBOS_INLINE constexpr Wide operator+(const Wide& other) const {
+    if constexpr (N <= 2) return Wide(low() + other.low());
     Wide sum;
     bool carry = false;
     for (int i = 0; i < N; ++i) {
@@ -56,6 +61,7 @@ struct Wide {
   }
 
   KYBOS_INLINE constexpr Wide operator-(const Wide& other) const {
+    if constexpr (N <= 2) return Wide(low() - other.low());
     Wide difference;
     bool borrow = false;
     for (int i = 0; i < N; ++i) {

@@ -5,6 +5,8 @@
 //
 //   using Vectorised = Itself;                               // so that a derived class does not inherit the offer
 //   template <class Run> bool with_recipe(Run run) const;    // run(recipe), or false if these parameters have none
+//
+// One without a recipe, whose values are its `operator[]` at offsets up to `last_offset()`, gets vectorised offsets.
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
@@ -32,10 +34,30 @@ struct RangeRecipe {
   u32 span;
 };
 
+/// The same from 128 bits, for a span above 2^32 and below 2^64.
+struct WideRangeRecipe {
+  using Result = u64;
+  u64 first, step, span;
+};
+
+/// The point of a grid at offset floor(k * span / 2^64).
+template <class T>
+struct GridRecipe {
+  using Result = T;
+  EvenGrid points;
+  u32 span;
+};
+
 template <class T, int FieldBits>
 struct ExactRecipe : ExactGrid<T> {
   using Result = T;
   static constexpr int field_bits = FieldBits;
+};
+
+template <class T>
+struct ScaledRecipe : ScaledGrid<T> {
+  using Result = T;
+  static constexpr int field_bits = Format<T>::digits;
 };
 
 template <class T>
@@ -76,14 +98,14 @@ struct List {};
 
 template <class T>
 using RealRecipes = List<ExactRecipe<T, Format<T>::digits>, ExactRecipe<T, Format<T>::fraction_bits>,
-                         FlooredRecipe<T>, NormalRecipe<T>, ExponentialRecipe<T>>;
+                         ScaledRecipe<T>, FlooredRecipe<T>, GridRecipe<T>, NormalRecipe<T>, ExponentialRecipe<T>>;
 
 template <class... U>
 using IntegerRecipes = List<IntegerRecipe<U, false>..., IntegerRecipe<U, true>..., RangeRecipe<U>...>;
 
 /// All that have a vector kernel.
 using Recipes = List<BoolRecipe, IntegerRecipes<std::uint8_t, std::uint16_t, u32, u64>, IntegerRecipe<u128, false>,
-                     ExactRecipe<float, 11>, RealRecipes<float>, RealRecipes<double>>;
+                     WideRangeRecipe, ExactRecipe<float, 11>, RealRecipes<float>, RealRecipes<double>>;
 
 /// The bits that widen a float's refined cell to a double's.
 inline constexpr int refining_bits = Format<double>::fraction_bits - Format<float>::fraction_bits;

@@ -8,7 +8,8 @@
 
 namespace kybos::detail {
 
-inline constexpr int chunk_bits = 1 << 16;
+/// A whole number of rounds of each core's vector loop, which makes 1 to 6 times 2^11 bits.
+inline constexpr int chunk_bits = 60 << 11;
 
 /// Below this many bits, a fill takes them straight from the core.
 inline constexpr int least_buffered_bits = 512;
@@ -22,29 +23,59 @@ struct Stretch {
   KYBOS_INLINE T& operator[](i64 i) const { return data[i - first]; }
 };
 
-/// Turns a window into draws `first` to `first + count - 1` with a vector kernel, if there is one for them.
+template <class Recipe>
+void transform(const Transform<Recipes>& transforms, const Recipe& recipe, BitWindow window, int count, void* out, Retries& retries) {
+  static_cast<const Transform<Recipe>&>(transforms).run(recipe, window, count, out, retries);
+}
+
+/// Turns a window into draws `first` to `first + count - 1` by the distribution's recipe, if it has one.
 template <class G, class D>
-bool transform_chunk(const Draws<G, D>& draws, BitWindow window, i64 first, int count, typename D::result_type* out) {
-  if constexpr (requires { requires std::is_same_v<typename D::Vectorised, D>; }) {
-    const Transform<Recipes>* transforms = vector_transforms();
-    if (transforms == nullptr) return false;
-    Retries retries;  // NOLINT(*-member-init)
-    int parts = 1;    // of a draw: 2 for a complex one
-    const bool done = draws.distribution.with_recipe([&]<class Recipe>(const Recipe& recipe) {
-      parts = width<typename D::result_type> / width<typename Recipe::Result>;
-      static_cast<const Transform<Recipe>*>(transforms)->run(recipe, window, count * parts, out, retries);
-      return true;
-    });
-    if (!done || retries.count > Retries::capacity) return false;
-    for (int r = 0; r < retries.count; ++r) {
-      const i64 i = retries.indices[r] / parts;
-      draws.write(BitWindow{window.base, window.left - i * draws.bits()}, first + i, first + i + 1,
-                  Stretch<typename D::result_type>{out, first});
-    }
+bool write_by_recipe(const Transform<Recipes>& transforms, const Draws<G, D>& draws, BitWindow window, i64 first, int count, typename D::result_type* out) {
+  Retries retries;  // NOLINT(*-member-init)
+  int parts = 1;    // of a draw: 2 for a complex one
+  const bool done = draws.distribution.with_recipe([&]<class Recipe>(const Recipe& recipe) {
+    parts = width<typename D::result_type> / width<typename Recipe::Result>;
+    transform(transforms, recipe, window, count * parts, out, retries);
     return true;
-  } else {
-    return false;
+  });
+  if (!done || retries.count > Retries::capacity) return false;
+  for (int r = 0; r < retries.count; ++r) {
+    const i64 i = retries.indices[r] / parts;
+    draws.write(BitWindow{window.base, window.left - i * draws.bits()}, first + i, first + i + 1,
+                Stretch<typename D::result_type>{out, first});
   }
+  return true;
+}
+
+/// The same for a distribution that looks its values up by offset.
+template <class D>
+bool write_by_offsets(const Transform<Recipes>& transforms, const D& distribution, BitWindow window, int count, typename D::result_type* __restrict out) {
+  if (distribution.last_offset() >= 0xFFFFFFFF) return false;
+  Retries none;  // NOLINT(*-member-init)
+  alignas(64) u32 offsets[chunk_bits / 64];
+  transform(transforms, RangeRecipe<u32>{0, 1, static_cast<u32>(distribution.last_offset()) + 1}, window, count, offsets, none);
+  KYBOS_UNROLL
+  for (int i = 0; i < count; ++i) out[i] = distribution[offsets[i]];
+  return true;
+}
+
+struct IgnoreRecipe {
+  bool operator()(const auto& /*recipe*/) const { return false; }
+};
+
+/// Returns false if no vector kernel serves.
+template <class G, class D>
+bool write_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first, int count, typename D::result_type* out) {
+  if constexpr (requires { requires std::is_same_v<typename D::Vectorised, D>; }) {
+    if (const Transform<Recipes>* transforms = vector_transforms()) {
+      if constexpr (requires { draws.distribution.with_recipe(IgnoreRecipe{}); }) {
+        return write_by_recipe(*transforms, draws, window, first, count, out);
+      } else {
+        return write_by_offsets(*transforms, draws.distribution, window, count, out);
+      }
+    }
+  }
+  return false;
 }
 
 /// Writes `count` draws from `first` on to contiguous memory. A sampler that throws ends the program, as it would
@@ -55,26 +86,26 @@ void fill_stretch(const Draws<G, D>& draws, i64 first, i64 count, typename D::re
   const Stretch<typename D::result_type> out{data, first};
   const i64 last = first + count;
   const int bits = draws.bits();
-  if (bits > chunk_bits || count < groups_of(least_buffered_bits, bits)) {
+  if (bits > chunk_bits / 2 || count < groups_of(least_buffered_bits, bits)) {
     draws.write_from_registers(first, last, out);
     return;
   }
 
-  // A chunk is a multiple of 256 draws where it can be, so that it is whole vectors of both blocks and values.
-  const int most = smaller(chunk_bits / bits, max_transform_count / 2);
-  const int chunk = most < 256 ? most : most / 256 * 256;
-  constexpr int limbs = chunk_bits / 64 + (1 + block_batch) * Core::block_limbs;
-  alignas(64) u64 buffer[limbs + 2 * window_margin + 8];
-  u64* const top = buffer + (limbs + window_margin + 7) / 8 * 8;
+  constexpr int limbs = chunk_bits / 64 + block_overshoot;
+  alignas(64) u64 buffer[limbs + 2 * window_margin];
+  u64* const top = buffer + limbs + window_margin;
 
-  for (i64 i = first; i < last; i += chunk) {
-    const auto n = static_cast<int>(smaller<i64>(chunk, last - i));
+  for (i64 i = first; i < last;) {
     const G start = draws.at(i);
     const int offset = Access::block_offset(start);
+    // Whole groups of vectors where there is a choice.
+    const int most = smaller((chunk_bits - offset) / bits, max_transform_count / 2);
+    const auto n = static_cast<int>(last - i <= most ? last - i : most < 64 ? most : most / 32 * 32);
     const int blocks = (offset + n * bits + Core::block_bits - 1) / Core::block_bits;
-    write_blocks(Access::id(start), Access::block_index(start), blocks, top);
+    write_blocks(Access::id(start), Access::block_index(start), blocks, top, {&out[i], n * i64{sizeof(*data)}});
     const BitWindow window{top - blocks * Core::block_limbs, blocks * Core::block_bits - offset};
-    if (!transform_chunk(draws, window, i, n, &out[i])) draws.write(window, i, i + n, out);
+    if (!write_by_kernel(draws, window, i, n, &out[i])) draws.write(window, i, i + n, out);
+    i += n;
   }
 }
 

@@ -13,7 +13,7 @@ namespace kybos::detail {
 inline constexpr int max_transform_count = 1 << 15;
 
 /// A transform may load this many limbs above and below the fields that it uses.
-inline constexpr int window_margin = 136;
+inline constexpr int window_margin = 128;
 
 /// The values that a transform left for the scalar code, such as a float's far tail, in ascending order.
 struct Retries {

@@ -1,7 +1,7 @@
 // A stretch of a stream in host memory.
 //
 // Its 64-bit limbs lie at descending addresses, so the stretch reads as one long little-endian integer whose top
-// bit comes first in the stream. Any field is then an unaligned load and a shift, for scalars and vectors alike.
+// bit comes first in the stream. Any field is then a load and a shift, for scalars and vectors alike.
 #pragma once
 
 #include <kybos/generator/detail/stream_id.hpp>
@@ -15,34 +15,57 @@ struct BitWindow {
   const u64* base;
   i64 left;
 
-  /// The next 1 to 64 bits. It may load, but does not use, 8 bytes above them.
+  /// The next 1 to 64 bits. It may load, but does not use, the limb above them and the one below.
   KYBOS_INLINE u64 take(int count) {
+    const i64 start = left;
     left -= count;
     if (count > 57) {
       const u64* limbs = base + (left >> 6);
       return (limbs[0] >> (left & 63) | limbs[1] << 1 << (~left & 63)) & low_mask(count);
     }
     u64 bytes;
-    std::memcpy(&bytes, reinterpret_cast<const unsigned char*>(base) + (left >> 3), sizeof bytes);
-    return bytes >> (left & 7) & low_mask(count);
+    std::memcpy(&bytes, reinterpret_cast<const unsigned char*>(base) + ((start - 1) >> 3) - 7, sizeof bytes);
+    return bytes << (-start & 7) >> (64 - count);
   }
 
   KYBOS_INLINE void skip(int count) { left -= count; }
 };
 
-/// write_blocks rounds its count up to at most a multiple of this.
-inline constexpr int block_batch = 16;
-
-/// Writes `count` blocks from block `first` on, downwards from just below `top`, with the widest vector
-/// instructions that the processor has. Compiled for each core.
+/// The blocks that vector code computes at once, when latency matters more than throughput.
 template <class Core>
-void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top) noexcept;
+inline constexpr int batch_blocks = larger(16, 2048 / Core::block_bits);
 
-/// The same for one block, without vectors.
+/// The bits that a host thread has computed ahead.
 template <class Core>
-KYBOS_INLINE void write_block(const StreamId<Core>& id, typename Core::Index index, u64* top) {
-  const typename Core::Block block = id.block(index);
-  for (int i = 0; i < Core::block_limbs; ++i) top[-1 - i] = block[i];
-}
+struct StreamWindow {
+  KYBOS_INLINE StreamWindow() {}  // NOLINT(*-member-init, *-equals-default): clearing it would cost more than a draw
+
+  StreamId<Core> id;
+  typename Core::Count room;  // just after the last bit of the window
+  i64 left;
+  bool started;
+  u64 storage[1 + batch_blocks<Core> * Core::block_limbs + 2];
+
+  KYBOS_INLINE u64* limbs() { return storage + 1; }
+};
+
+/// Throws StreamExhausted unless the stream has `bits` more, counting those in the window. Then tops the window up to
+/// at least that many, or 64, and returns its new `left`. Compiled for each core.
+template <class Core>
+i64 refill(StreamWindow<Core>& window, int bits, const char* call);
+
+/// write_blocks may write up to this many more limbs than it is asked for.
+inline constexpr int block_overshoot = 256;
+
+/// Memory that the caller is about to write.
+struct Upcoming {
+  const void* address = nullptr;
+  i64 bytes = 0;
+};
+
+/// Writes `count` blocks from block `first` on, downwards from just below `top`, with the widest vector instructions
+/// that the processor has. Meanwhile it prefetches what is upcoming. Compiled for each core.
+template <class Core>
+void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept;
 
 }  // namespace kybos::detail

@@ -54,6 +54,15 @@ struct Sizes : Cipher {
   using Count = Wide<capacity_log2 / 64 + 1>;
   /// A block as 64-bit pieces of the stream, in order.
   using Block = Words<u64, block_limbs>;
+
+  /// A position is kept as its room: one more than the bits that are left, so that 0 can mean unseeded.
+  KYBOS_INLINE static constexpr Count full_room() { return Count::power_of_two(capacity_log2) + Count(1); }
+
+  /// The block that holds the next bit.
+  KYBOS_INLINE static Index block_index(const Count& room) { return static_cast<Index>(((full_room() - room) >> block_shift).low()); }
+
+  /// How many bits of that block are behind.
+  KYBOS_INLINE static int block_offset(const Count& room) { return static_cast<int>((1 - room.limbs[0]) % block_bits); }
 };
 
 enum class CoreId : unsigned char {

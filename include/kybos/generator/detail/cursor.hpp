@@ -30,70 +30,56 @@ class RegisterCursor {
   BitReader<Core> reader_;
 };
 
-/// Keeps a batch of blocks in a BitWindow. The first few blocks are computed singly, so that a short stream does
-/// not pay for a batch.
+/// Keeps a batch of blocks in memory. A draw inlines only a comparison and a load, so that the functions around it
+/// stay small enough to be inlined themselves.
 template <class Core>
 class WindowCursor {
  public:
-  // NOLINTNEXTLINE(*-member-init): clearing the limbs would cost more than a draw
-  KYBOS_INLINE explicit WindowCursor(const Generator<Core>& rng) : end_(rng) {}
+  KYBOS_INLINE explicit WindowCursor(const Generator<Core>& rng) { start_at(rng); }
 
-  KYBOS_INLINE Generator<Core> generator() const { return Access::back(end_, static_cast<int>(left_)); }
+  KYBOS_INLINE Generator<Core> generator() const {
+    return Access::back(Access::with_room(window_.id, window_.room), window_.left);
+  }
 
   KYBOS_ALLOW_HOST_TYPES
   template <class D>
   KYBOS_INLINE typename D::result_type draw(const char* call, const D& distribution) {
     const int bits = draw_bits(call, distribution);
-    if (bits > left_) [[unlikely]] {
-      if (!Access::has_room(end_, bit_count(bits - static_cast<int>(left_)))) fail_exhausted(call, end_.is_seeded());
-    }
+    reserve(call, bits);
     return draw_one(distribution, bits, *this, [&](int used) { return Access::back(generator(), used); });
   }
 
   KYBOS_INLINE u64 take(int count) {
-    if (count > left_) [[unlikely]] left_ = refill(count);
-    BitWindow window{limbs_, left_};
-    const u64 value = window.take(count);
-    left_ = window.left;
-    return value;
+    reserve("take", count);
+    BitWindow unread{window_.limbs(), window_.left};
+    window_.left -= count;
+    return unread.take(count);
   }
 
   KYBOS_INLINE void skip(int count) {
-    if (count > left_) end_ = Access::forward(end_, bit_count(count - static_cast<int>(left_)));
-    left_ = larger<i64>(left_ - count, 0);
+    if (count <= window_.left) {
+      window_.left -= count;
+    } else {
+      start_at(Access::forward(generator(), bit_count(count)));
+    }
   }
 
  private:
-  static constexpr int single_blocks = larger(256 / Core::block_bits, 1);
-  static constexpr int batch = larger(block_batch, 2048 / Core::block_bits);
-
-  /// Returns the new left_.
-  KYBOS_OUT_OF_LINE i64 refill(int count) {
-    i64 left = left_;
-    do {
-      const u64 unread = left > 0 ? limbs_[0] : 0;
-      const int offset = Access::block_offset(end_);
-      int blocks = 1;
-      if (singles_ < single_blocks || !Access::has_room(end_, bit_count(batch * Core::block_bits))) {
-        ++singles_;
-        write_block(Access::id(end_), Access::block_index(end_), limbs_ + Core::block_limbs);
-      } else {
-        blocks = batch;
-        KOKKOS_IF_ON_HOST(
-            (write_blocks(Access::id(end_), Access::block_index(end_), batch, limbs_ + batch * Core::block_limbs);))
-      }
-      limbs_[blocks * Core::block_limbs] = unread;
-      const int fresh = blocks * Core::block_bits - offset;
-      end_ = Access::forward(end_, bit_count(fresh));
-      left += fresh;
-    } while (left < count);
-    return left;
+  KYBOS_INLINE void start_at(const Generator<Core>& rng) {
+    window_.id = Access::id(rng);
+    window_.room = Access::room(rng);
+    window_.left = 0;
+    window_.started = false;
   }
 
-  Generator<Core> end_;  // just after the last bit in the window
-  i64 left_ = 0;
-  int singles_ = 0;
-  u64 limbs_[batch * Core::block_limbs + 2];
+  KYBOS_INLINE void reserve(const char* call, int bits) {
+    if (bits > window_.left) [[unlikely]] {
+      KOKKOS_IF_ON_HOST((window_.left = refill(window_, bits, call);))
+      if (window_.left < smaller(bits, 64)) __builtin_unreachable();
+    }
+  }
+
+  StreamWindow<Core> window_;
 };
 
 }  // namespace kybos::detail
