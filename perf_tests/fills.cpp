@@ -25,7 +25,9 @@ Work pool_loop(const Array<T>& view, Draw draw) {
 
 template <class T, class Draw>
 Peer kokkos(double target, const Array<T>& view, Draw draw) {
-  return {fast_pool, target, {pool_loop<FastPool>(view, draw), pool_loop<Kokkos::Random_XorShift64_Pool<Host>>(view, draw)}};
+  return {fast_pool,
+          target,
+          {pool_loop<FastPool>(view, draw), pool_loop<Kokkos::Random_XorShift64_Pool<Host>>(view, draw)}};
 }
 
 /// By the faster of the two Mersenne twisters.
@@ -42,9 +44,11 @@ void headline() {
   const Array<int> ints("ints", n);
 
   compare("uint64 bits", n, kybos_fill(Bits<std::uint64_t>(), words),
-          {{"oneMKL", 1, mkl::bits(words.data(), n)}, kokkos(report, words, [](auto& g) { return g.urand64(); })});
+          {{"oneMKL", 1, mkl::bits(words.data(), n)},
+           kokkos(report, words, [](auto& g) { return g.urand64(); })});
   compare("uniform float", n, kybos_fill(Uniform<float>(), floats),
-          {{"oneMKL", 1.15, mkl::uniform(floats.data(), n, 0, 1)}, kokkos(3.5, floats, [](auto& g) { return g.frand(); })});
+          {{"oneMKL", 1.15, mkl::uniform(floats.data(), n, 0, 1)},
+           kokkos(3.5, floats, [](auto& g) { return g.frand(); })});
   // oneMKL takes 32 random bits for a double, so being level with it per bit is a ratio of 32/53 or 32/52.
   compare("uniform double", n, kybos_fill(Uniform<double>(), doubles),
           {{"oneMKL (32 bits a draw)", 32.0 / 53, mkl::uniform(doubles.data(), n, 0, 1)},
@@ -55,12 +59,14 @@ void headline() {
            kokkos(2.3, ints, [](auto& g) { return g.rand(1, 7); }),
            standard(report, ints, std::uniform_int_distribution<int>(1, 6))});
   compare("normal float", n, kybos_fill(Normal<float>(), floats),
-          {{"oneMKL", 1.3, mkl::normal(floats.data(), n)}, standard(report, floats, std::normal_distribution<float>())});
+          {{"oneMKL", 1.3, mkl::normal(floats.data(), n)},
+           standard(report, floats, std::normal_distribution<float>())});
   compare("normal double", n, kybos_fill(Normal<double>(), doubles),
           {{"oneMKL (32 bits a draw)", 1, mkl::normal(doubles.data(), n)},
            kokkos(24, doubles, [](auto& g) { return g.normal(); }),
            standard(report, doubles, std::normal_distribution<double>())});
-  compare("exponential float", n, kybos_fill(Exponential<float>(), floats), {{"oneMKL", 1, mkl::exponential(floats.data(), n)}});
+  compare("exponential float", n, kybos_fill(Exponential<float>(), floats),
+          {{"oneMKL", 1, mkl::exponential(floats.data(), n)}});
   compare("exponential double", n, kybos_fill(Exponential<double>(), doubles),
           {{"oneMKL (32 bits a draw)", 32.0 / 52, mkl::exponential(doubles.data(), n)},
            standard(report, doubles, std::exponential_distribution<double>())});
@@ -99,7 +105,8 @@ void others() {
   other("uint8 bits", Bits<std::uint8_t>(), [](auto& g) { return static_cast<std::uint8_t>(g()); });
   other("uniform half", UniformHalf<float>(), std::uniform_real_distribution<float>());
   other("uniform double on (0, 1)", UniformOpen<double>(), Real());
-  other("range of 2^50 + 2 values", Range<std::uint64_t>(0, wide), std::uniform_int_distribution<std::uint64_t>(0, wide));
+  other("range of 2^50 + 2 values", Range<std::uint64_t>(0, wide),
+        std::uniform_int_distribution<std::uint64_t>(0, wide));
   other("grid of 1001 doubles", Grid<double>(0, 1, 1001), [](auto& g) { return Index(0, 1000)(g) / 1000.0; });
   other("Unicode scalar", UnicodeScalar(), [](auto& g) {
     const char32_t offset = Index(0, 1112063)(g);
@@ -107,7 +114,9 @@ void others() {
   });
   other("pick from 1000 doubles", Pick(items), [=](auto& g) { return items(Index(0, 999)(g)); });
   other("complex normal double", Normal<Kokkos::complex<double>>(),
-        [normal = std::normal_distribution<double>()](auto& g) mutable { return Kokkos::complex<double>{normal(g), normal(g)}; });
+        [normal = std::normal_distribution<double>()](auto& g) mutable {
+          return Kokkos::complex<double>{normal(g), normal(g)};
+        });
   other("a user's sum of two uniforms", Triangular(), [](auto& g) { return Real()(g) + Real()(g); }, report);
 }
 

@@ -30,7 +30,8 @@ template <class G, class Reference = void>
 void row(double target = report) {
   const Array<std::uint64_t> view("view", in_cache);
   std::vector<Peer> peers;
-  if constexpr (!std::is_void_v<Reference>) peers.push_back({"Random123", target, {random123<Reference>(view)}});
+  if constexpr (!std::is_void_v<Reference>)
+    peers.push_back({"Random123", target, {random123<Reference>(view)}});
   compare(G::name(), in_cache, kybos_fill<G>(Bits<std::uint64_t>(), view), peers);
 }
 

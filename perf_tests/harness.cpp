@@ -39,7 +39,8 @@ std::vector<double> best_times(const std::vector<Work>& works) {
     repeats.push_back(static_cast<int>(std::ceil(sample_seconds / std::max(best.back(), 1e-8))));
   }
   double spent = 0;
-  for (int round = 0; round < least_rounds || spent < seconds_per_work * static_cast<double>(works.size()); ++round) {
+  for (int round = 0; round < least_rounds || spent < seconds_per_work * static_cast<double>(works.size());
+       ++round) {
     for (std::size_t i = 0; i < works.size(); ++i) {
       const double seconds = seconds_each(works[i], repeats[i]);
       best[i] = std::min(best[i], seconds);
@@ -56,12 +57,13 @@ void section(const std::string& title) {
   table().section_is_printed = false;
 }
 
-void compare(const std::string& name, std::int64_t elements, const Work& ours, const std::vector<Peer>& peers) {
+void compare(const std::string& name, std::int64_t elements, const Work& ours,
+             const std::vector<Peer>& peers) {
   Table& t = table();
   if ((t.section + " " + name).find(t.selection) == std::string::npos) return;
   if (!t.section_is_printed) {
-    std::printf("\n%s\n  %-38s %7s  %-26s %8s %7s %7s\n", t.section.c_str(), "ns per element", "Kybos", "peer", "time",
-                "ratio", "target");
+    std::printf("\n%s\n  %-38s %7s  %-26s %8s %7s %7s\n", t.section.c_str(), "ns per element", "Kybos",
+                "peer", "time", "ratio", "target");
   }
   t.section_is_printed = true;
   ++t.rows;

@@ -25,7 +25,8 @@ void select(const std::string& text);
 void section(const std::string& title);
 
 /// Each piece of work handles `elements` elements. They take turns, and the best time of each counts.
-void compare(const std::string& name, std::int64_t elements, const Work& ours, const std::vector<Peer>& peers);
+void compare(const std::string& name, std::int64_t elements, const Work& ours,
+             const std::vector<Peer>& peers);
 
 /// The best time of each piece of work, in seconds.
 std::vector<double> best_times(const std::vector<Work>& works);

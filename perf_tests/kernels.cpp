@@ -52,7 +52,8 @@ Work by_random123() {
     };
     double sum = 0;
     for (std::uint32_t j = 0; j < (Count + 1) / 2; ++j) {
-      const auto x = r123::Philox4x32()({{j, 0, static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(i >> 32)}}, key);
+      const auto x = r123::Philox4x32()(
+          {{j, 0, static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(i >> 32)}}, key);
       sum += unit(x[0], x[1]);
       if (Count > 1) sum += unit(x[2], x[3]);
     }

@@ -11,13 +11,15 @@
 
 namespace {
 
-constexpr const char* usage = "Usage: kybos_bench [--only TEXT] [--isa NAME] [--kokkos-num-threads=N]\n"
-                              "With one thread it times Kybos beside its peers; with more, beside one thread.\n";
+constexpr const char* usage =
+    "Usage: kybos_bench [--only TEXT] [--isa NAME] [--kokkos-num-threads=N]\n"
+    "With one thread it times Kybos beside its peers; with more, beside one thread.\n";
 
 void read_options(int argc, char** argv) {
   for (int i = 1; i < argc; i += 2) {
     const std::string option = argv[i];
-    if (option != "--only" && option != "--isa") throw std::invalid_argument("unknown option '" + option + "'");
+    if (option != "--only" && option != "--isa")
+      throw std::invalid_argument("unknown option '" + option + "'");
     if (i + 1 == argc) throw std::invalid_argument(option + " needs a value");
     if (option == "--only") {
       bench::select(argv[i + 1]);

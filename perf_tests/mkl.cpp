@@ -6,13 +6,13 @@
 #include <mkl_vsl.h>
 
 #define WAY(function, method, ...) Work([=] { check(function(method, stream(), __VA_ARGS__)); })
-#define WAYS(...) \
-  { __VA_ARGS__ }
+#define WAYS(...) {__VA_ARGS__}
 
 namespace {
 
 void check(int status) {
-  if (status != VSL_STATUS_OK) throw std::runtime_error("oneMKL failed with status " + std::to_string(status));
+  if (status != VSL_STATUS_OK)
+    throw std::runtime_error("oneMKL failed with status " + std::to_string(status));
 }
 
 VSLStreamStatePtr stream() {
@@ -27,14 +27,16 @@ VSLStreamStatePtr stream() {
 }  // namespace
 #else
 #define WAYS(...) \
-  {}
+  {               \
+  }
 #endif
 
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): without oneMKL
 namespace bench::mkl {
 
 std::vector<Work> bits(std::uint64_t* out, int n) {
-  return WAYS(WAY(viRngUniformBits64, VSL_RNG_METHOD_UNIFORMBITS64_STD, n, reinterpret_cast<unsigned long long*>(out)),
+  return WAYS(WAY(viRngUniformBits64, VSL_RNG_METHOD_UNIFORMBITS64_STD, n,
+                  reinterpret_cast<unsigned long long*>(out)),
               WAY(viRngUniformBits, VSL_RNG_METHOD_UNIFORMBITS_STD, 2 * n, reinterpret_cast<unsigned*>(out)));
 }
 

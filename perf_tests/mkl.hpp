@@ -1,4 +1,5 @@
-// oneMKL's Philox4x32-10, by each of its methods that could be the fastest. Without oneMKL the lists are empty.
+// oneMKL's Philox4x32-10, by each of its methods that could be the fastest. Without oneMKL the lists are
+// empty.
 #pragma once
 
 #include "harness.hpp"

@@ -16,7 +16,8 @@ void layouts(const std::string& name, const D& distribution) {
   using Left = Kokkos::View<T**, Kokkos::LayoutLeft, Host>;
   using Right = Kokkos::View<T**, Kokkos::LayoutRight, Host>;
   section("Layouts of about 2^15 " + name + "s");
-  const auto row = [&](const std::string& what, const auto& view, double most, Philox4x32 rng = Philox4x32(42)) {
+  const auto row = [&](const std::string& what, const auto& view, double most,
+                       Philox4x32 rng = Philox4x32(42)) {
     const Array<T> plain("plain", view.size());
     compare(what, static_cast<std::int64_t>(view.size()), kybos_fill(distribution, view, rng),
             {{"the plain fill", 1 / most, {kybos_fill(distribution, plain)}}});
@@ -31,7 +32,8 @@ void layouts(const std::string& name, const D& distribution) {
   row("LayoutLeft 3 x 10923", Left("left", 3, 10923), 2);
   row("LayoutLeft 32 x 32 x 32", Kokkos::View<T***, Kokkos::LayoutLeft, Host>("left", 32, 32, 32), 2);
   row("stride 2", Kokkos::subview(Right("right", n, 2), Kokkos::ALL, 1), 2);
-  row("181 x 181 inside ghost cells", Kokkos::subview(Right("right", 185, 185), std::pair(2, 183), std::pair(2, 183)), 2);
+  row("181 x 181 inside ghost cells",
+      Kokkos::subview(Right("right", 185, 185), std::pair(2, 183), std::pair(2, 183)), 2);
 }
 
 template <class D>
@@ -58,13 +60,18 @@ void small(int size) {
   const Kokkos::Random_XorShift64_Pool<Host> pool(42);
   const double target = size == 16 ? 1 : report;
   compare(std::to_string(size) + " on an instance", size, kybos_fill(Uniform<double>(), view),
-          {{"Kokkos::fill_random", target, {[=, exec = Host()] { Kokkos::fill_random(exec, view, pool, 1.0); }}}});
-  compare(std::to_string(size) + " with fences", size, [=] { static_cast<void>(rand_fill(Philox4x32(42), Uniform<double>(), view)); },
+          {{"Kokkos::fill_random", target, {[=, exec = Host()] {
+              Kokkos::fill_random(exec, view, pool, 1.0);
+            }}}});
+  compare(std::to_string(size) + " with fences", size,
+          [=] { static_cast<void>(rand_fill(Philox4x32(42), Uniform<double>(), view)); },
           {{"Kokkos::fill_random", target, {[=] { Kokkos::fill_random(view, pool, 1.0); }}}});
-  compare(std::to_string(size) + " on the calling thread", size, [=] {
-    static_cast<void>(rand_fill(serial, unknown(Philox4x32(42)), Uniform<double>(), view));
-    keep(view.data());
-  }, {});
+  compare(std::to_string(size) + " on the calling thread", size,
+          [=] {
+            static_cast<void>(rand_fill(serial, unknown(Philox4x32(42)), Uniform<double>(), view));
+            keep(view.data());
+          },
+          {});
 }
 
 void interfaces() {
@@ -73,24 +80,34 @@ void interfaces() {
   const Peer plain{"the plain fill", report, {kybos_fill(Normal<double>(), view)}};
   const Philox4x32 rng = unknown(Philox4x32(42));
   using Policy = Kokkos::TeamPolicy<Host>;
-  compare("32 teams", n, [=] {
-    Kokkos::parallel_for(Policy(32, 1), [=](const Policy::member_type& team) {
-      const int first = team.league_rank() * 1024;
-      static_cast<void>(rand_fill(team, subrng(rng, first), Normal<double>(), Kokkos::subview(view, std::pair(first, first + 1024))));
-    });
-  }, {plain});
+  compare("32 teams", n,
+          [=] {
+            Kokkos::parallel_for(Policy(32, 1), [=](const Policy::member_type& team) {
+              const int first = team.league_rank() * 1024;
+              static_cast<void>(rand_fill(team, subrng(rng, first), Normal<double>(),
+                                          Kokkos::subview(view, std::pair(first, first + 1024))));
+            });
+          },
+          {plain});
   compare("allocating", n, [=] { keep(rand_next(Host(), rng, Normal<double>(), n).value.data()); }, {plain});
-  compare("a loop on one StatefulRNG", n, [=] {
-    StatefulRNG g(rng);
-    for (std::int64_t i = 0; i < n; ++i) view(i) = g(Normal<double>());
-    keep(view.data());
-  }, {plain});
-  compare("a loop of rand_next", n, loop(view, rng, [](Philox4x32& g) {
-    const auto [value, next] = rand_next(g, Normal<double>());
-    g = next;
-    return value;
-  }), {plain});
-  compare("a loop of rand_at", n, loop(view, std::int64_t{0}, [=](std::int64_t& i) { return rand_at(rng, Normal<double>(), i++); }), {plain});
+  compare("a loop on one StatefulRNG", n,
+          [=] {
+            StatefulRNG g(rng);
+            for (std::int64_t i = 0; i < n; ++i) view(i) = g(Normal<double>());
+            keep(view.data());
+          },
+          {plain});
+  compare("a loop of rand_next", n,
+          loop(view, rng,
+               [](Philox4x32& g) {
+                 const auto [value, next] = rand_next(g, Normal<double>());
+                 g = next;
+                 return value;
+               }),
+          {plain});
+  compare("a loop of rand_at", n,
+          loop(view, std::int64_t{0}, [=](std::int64_t& i) { return rand_at(rng, Normal<double>(), i++); }),
+          {plain});
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace kybos::detail {
 
 namespace {
 
-/// A single block takes half the time of a batch, so it is the better start for a stream that needs no more. A thread's
-/// streams tend to be alike: after one outgrows its first block, the next few start with a batch.
+/// A single block takes half the time of a batch, so it is the better start for a stream that needs no more.
+/// A thread's streams tend to be alike: after one outgrows its first block, the next few start with a batch.
 thread_local int batch_starts = 0;  // NOLINT(*-avoid-non-const-global-variables)
 constexpr int batch_starts_after_long_stream = 63;
 
@@ -35,14 +35,14 @@ KYBOS_INLINE u64* make_way(StreamWindow<Core>& window, int blocks) {
   const int fresh = blocks * Core::block_bits - Core::block_offset(window.room);
   u64* top = window.limbs() + blocks * Core::block_limbs;
   if (window.left > 0) *top = window.limbs()[0];
-  window.room = window.room - typename Core::Count(static_cast<u128>(fresh));
+  window.room = window.room - typename Core::Count(fresh);
   window.left += fresh;
   return top;
 }
 
 template <class Core>
 KYBOS_INLINE bool has_room(const StreamWindow<Core>& window, i64 bits) {
-  return Wide<3>(static_cast<u128>(bits)) < Wide<3>(window.room);
+  return typename Core::Count(bits) < window.room;
 }
 
 template <class Core>
@@ -78,7 +78,8 @@ i64 refill(StreamWindow<Core>& window, int bits, const char* call) {
 }
 
 template <class Core>
-void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept {
+void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
+                  Upcoming upcoming) noexcept {
   if (const BlockKernel<Core>* kernel = kernel_for<Core>(first, count)) {
     kernel->blocks(id, first, count, top, upcoming);
     return;
@@ -87,7 +88,7 @@ void write_blocks(const StreamId<Core>& id, typename Core::Index first, int coun
   for (int i = 0; i < count; ++i, top -= Core::block_limbs) write_block(copy, first++, top);
 }
 
-#define KYBOS_INSTANTIATE(name, ...) \
+#define KYBOS_INSTANTIATE(name, ...)                                \
   template i64 refill(StreamWindow<name##Core>&, int, const char*); \
   template void write_blocks(const StreamId<name##Core>&, name##Core::Index, int, u64*, Upcoming) noexcept;
 KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTANTIATE)

@@ -3,8 +3,8 @@
 //   kybos-rng v1 Philox4x32 key=000000000000002a stream=0 position=128 crc=<8 hex digits>
 //   kybos-rng v1 Philox4x32 unseeded crc=<8 hex digits>
 //
-// The key is one hexadecimal number, whose low digits are its first word. The checksum is the CRC-32 of all before
-// " crc=", as written here. Reading ignores letter case and the amount of white space.
+// The key is one hexadecimal number, whose low digits are its first word. The checksum is the CRC-32 of all
+// before " crc=", as written here. Reading ignores letter case and the amount of white space.
 #include <kybos/core/detail/throw.hpp>
 #include <kybos/generator/detail/checkpoint_text.hpp>
 
@@ -56,7 +56,8 @@ class Tokens {
   /// Empty at the end.
   std::string_view next() {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n\v\f"), rest_.size()));
-    const std::string_view token = rest_.substr(0, rest_.starts_with('=') ? 1 : rest_.find_first_of(" \t\r\n\v\f="));
+    const std::string_view token =
+        rest_.substr(0, rest_.starts_with('=') ? 1 : rest_.find_first_of(" \t\r\n\v\f="));
     rest_.remove_prefix(token.size());
     return token;
   }
@@ -70,7 +71,8 @@ class Tokens {
 
   /// Reads "name = number", where the number has at most that many bits.
   Words<u64, 4> field(std::string_view name, unsigned base, int bits) {
-    if (!accept(name) || !accept("=")) refuse("expected " + quoted(std::string(name) + "=") + ", but " + found());
+    if (!accept(name) || !accept("="))
+      refuse("expected " + quoted(std::string(name) + "=") + ", but " + found());
     const std::string_view text = next();
     Wide<5> value;
     const auto is_next_digit = [&](char letter) {
@@ -79,8 +81,9 @@ class Tokens {
       return digit < base && value < Wide<5>::power_of_two(bits);
     };
     if (text.empty() || !std::all_of(text.begin(), text.end(), is_next_digit)) {
-      refuse(std::string(name) + " = " + quoted(text) + ", but it must be a " + (base == 16 ? "hexadecimal" : "decimal") +
-             " number of at most " + std::to_string(bits) + " bits");
+      refuse(std::string(name) + " = " + quoted(text) + ", but it must be a " +
+             (base == 16 ? "hexadecimal" : "decimal") + " number of at most " + std::to_string(bits) +
+             " bits");
     }
     return Wide<4>(value).limbs;
   }
@@ -103,12 +106,16 @@ std::string write_checkpoint(std::string_view type, int key_bits, const Checkpoi
 }
 
 Checkpoint read_checkpoint(std::string_view type, int key_bits, std::string_view text) {
-  if (text.size() > longest_text) refuse("the text has " + std::to_string(text.size()) + " bytes, but a checkpoint is one short line");
+  if (text.size() > longest_text)
+    refuse("the text has " + std::to_string(text.size()) + " bytes, but a checkpoint is one short line");
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   Tokens tokens(text);
-  if (!tokens.accept(signature)) refuse("a checkpoint is ASCII text that starts with " + quoted(signature) + ", but " + tokens.found());
-  if (!tokens.accept(version)) refuse("this Kybos reads the checkpoint format " + quoted(version) + ", but " + tokens.found());
-  if (!tokens.accept(type)) refuse("expected a checkpoint of the type " + quoted(type) + ", but " + tokens.found());
+  if (!tokens.accept(signature))
+    refuse("a checkpoint is ASCII text that starts with " + quoted(signature) + ", but " + tokens.found());
+  if (!tokens.accept(version))
+    refuse("this Kybos reads the checkpoint format " + quoted(version) + ", but " + tokens.found());
+  if (!tokens.accept(type))
+    refuse("expected a checkpoint of the type " + quoted(type) + ", but " + tokens.found());
 
   Checkpoint state;
   state.seeded = !tokens.accept("unseeded");

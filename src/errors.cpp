@@ -10,7 +10,8 @@ namespace {
 
 using Text = std::array<char, 512>;
 
-[[noreturn]] void throw_bad_argument(const char* call, const char* name, const char* value, const char* need) {
+[[noreturn]] void throw_bad_argument(const char* call, const char* name, const char* value,
+                                     const char* need) {
   Text text{};
   std::snprintf(text.data(), text.size(), KYBOS_BAD_ARGUMENT_TEXT("%s"), call, name, value, need);
   throw std::invalid_argument(text.data());
@@ -45,7 +46,9 @@ std::string decimal(Wide<3> value) {
   return digits;
 }
 
-void throw_bad_call(const char* call, const char* cause) { throw std::invalid_argument(call_text(call, cause).data()); }
+void throw_bad_call(const char* call, const char* cause) {
+  throw std::invalid_argument(call_text(call, cause).data());
+}
 
 void throw_bad_real(const char* call, const char* name, float value, const char* need) {
   throw_bad_argument(call, name, shortest(value).data(), need);
@@ -55,7 +58,8 @@ void throw_bad_real(const char* call, const char* name, double value, const char
   throw_bad_argument(call, name, shortest(value).data(), need);
 }
 
-void throw_bad_integer(const char* call, const char* name, bool negative, Wide<3> magnitude, const char* need) {
+void throw_bad_integer(const char* call, const char* name, bool negative, Wide<3> magnitude,
+                       const char* need) {
   throw_bad_argument(call, name, std::string(negative ? "-" : "").append(decimal(magnitude)).c_str(), need);
 }
 

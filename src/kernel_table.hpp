@@ -12,7 +12,8 @@ namespace kybos::detail {
 template <class Core>
 struct BlockKernel {
   void (*batch)(const StreamId<Core>& id, typename Core::Index first, u64* top) noexcept;
-  void (*blocks)(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept;
+  void (*blocks)(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
+                 Upcoming upcoming) noexcept;
 };
 
 /// A rectangle of elements on its way from a row-major buffer to an array's layout. Lengths count elements.
@@ -24,7 +25,7 @@ struct Tile {
   i64 row_stride;
   const i64* column_offsets;
   i64 column_stride;  // if the offsets are evenly spaced, else 0
-  int period;         // columns this far apart are closer in memory than neighbours are; or the number of columns
+  int period;  // columns this far apart are closer in memory than neighbours are; or the number of columns
 };
 
 #define KYBOS_BLOCK_KERNEL(name, ...) BlockKernel<name##Core>,
@@ -39,10 +40,12 @@ struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Reci
 /// Those that this processor can run, fastest first. A build without Highway has none.
 std::vector<const KernelTable*> supported_kernels();
 
-/// The one in use, or null for scalar code. It is null too until the program's static objects are made, which changes no
-/// bits.
+/// The one in use, or null for scalar code. It is null too until the program's static objects are made, which
+/// changes no bits.
 extern std::atomic<const KernelTable*> chosen_kernels;
 
-inline const KernelTable* current_kernels() noexcept { return chosen_kernels.load(std::memory_order_acquire); }
+inline const KernelTable* current_kernels() noexcept {
+  return chosen_kernels.load(std::memory_order_acquire);
+}
 
 }  // namespace kybos::detail

@@ -1,7 +1,8 @@
 // Fills an array that is not contiguous in logical order.
 //
-// The array is seen as a stack of matrices: one dimension gives the rows, those after it the columns, and those
-// before it the stack. Each matrix is made tile by tile in a buffer, and copied out along its shortest stride.
+// The array is seen as a stack of matrices: one dimension gives the rows, those after it the columns, and
+// those before it the stack. Each matrix is made tile by tile in a buffer, and copied out along its shortest
+// stride.
 #include <algorithm>
 #include <cstring>
 
@@ -11,7 +12,7 @@ namespace kybos::detail {
 namespace {
 
 constexpr int cache_line = 64;
-constexpr int tile_bytes = 1 << 14;      // where a tile holds whole rows
+constexpr int tile_bytes = 1 << 14;       // where a tile holds whole rows
 constexpr int wide_tile_bytes = 1 << 15;  // where each row of it is made apart
 constexpr int max_columns = 1024;
 
@@ -26,10 +27,13 @@ void copy_elements(const Tile& tile, std::size_t element_size = Size) {
   const i64 source_step = size * tile.pitch;
   const i64 step = size * tile.row_stride;
   const i64* offsets = tile.column_offsets;
-  const auto copy = [size](char* to, const char* from, i64 count = 1) { std::memcpy(to, from, static_cast<std::size_t>(size * count)); };
+  const auto copy = [size](char* to, const char* from, i64 count = 1) {
+    std::memcpy(to, from, static_cast<std::size_t>(size * count));
+  };
 
   if (tile.column_stride == 1 && columns >= 8) {
-    for (i64 r = 0; r < rows; ++r) copy(destination + r * step + size * offsets[0], source + r * source_step, columns);
+    for (i64 r = 0; r < rows; ++r)
+      copy(destination + r * step + size * offsets[0], source + r * source_step, columns);
   } else if (rows >= columns || (rows >= 8 && tile.row_stride == 1)) {
     for (i64 c = 0; c < columns; ++c) {
       char* to = destination + size * offsets[c];
@@ -97,20 +101,26 @@ struct Plan {
     int r = 0;
     for (;; ++r) {
       columns = dimensions(shape, r + 1, shape.rank);
-      if (columns.size <= narrow || shape.strides[r] < *std::min_element(columns.strides, columns.strides + columns.rank)) break;
+      if (columns.size <= narrow ||
+          shape.strides[r] < *std::min_element(columns.strides, columns.strides + columns.rank))
+        break;
     }
     stack = dimensions(shape, 0, r);
     rows = shape.extents[r];
     row_stride = shape.strides[r];
     in_place = columns.size == 1 && row_stride == 1;
     tile_columns = std::min({columns.size, wide_tile_bytes / size / std::min(rows, line), i64{max_columns}});
-    tile_rows = std::min(rows, in_place ? 16 * capacity : tile_columns < columns.size ? line : std::max(capacity / tile_columns / line, i64{1}) * line);
+    tile_rows = std::min(rows, in_place ? 16 * capacity
+                               : tile_columns < columns.size
+                                   ? line
+                                   : std::max(capacity / tile_columns / line, i64{1}) * line);
   }
 };
 
 }  // namespace
 
-void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int element_size, i64 part, i64 parts) noexcept {
+void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int element_size, i64 part,
+             i64 parts) noexcept {
   const Plan plan(shape, element_size);
   const i64 width = plan.columns.size;
   const i64 down = groups_of(plan.rows, plan.tile_rows);
@@ -129,13 +139,15 @@ void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int el
     const auto rows = static_cast<int>(std::min(plan.tile_rows, plan.rows - row));
     const auto columns = static_cast<int>(std::min(plan.tile_columns, width - column));
     const i64 first = (matrix * plan.rows + row) * width + column;
-    char* corner = static_cast<char*>(data) + (plan.stack.offset(matrix) + row * plan.row_stride) * element_size;
+    char* corner =
+        static_cast<char*>(data) + (plan.stack.offset(matrix) + row * plan.row_stride) * element_size;
 
     int pitch = columns;
     if (across == 1) {
       producer.write(producer.context, first, rows * width, plan.in_place ? corner : buffer);
     } else {
-      pitch = static_cast<int>(plan.tile_columns) + cache_line / element_size;  // so that the rows do not share cache sets
+      pitch = static_cast<int>(plan.tile_columns) +
+              cache_line / element_size;  // so that the rows do not share cache sets
       for (i64 r = 0; r < rows; ++r) {
         producer.write(producer.context, first + r * width, columns, buffer + r * pitch * element_size);
       }
@@ -143,7 +155,10 @@ void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int el
     if (plan.in_place) continue;
     if (listed_column != column) list_offsets(plan.columns, column, columns, offsets);
     listed_column = column;
-    copy_tile({buffer, pitch, rows, columns, corner, plan.row_stride, offsets, plan.columns.rank == 1 ? plan.columns.strides[0] : 0, static_cast<int>(std::min<i64>(plan.columns.extents[plan.columns.rank - 1], columns))}, element_size);
+    copy_tile({buffer, pitch, rows, columns, corner, plan.row_stride, offsets,
+               plan.columns.rank == 1 ? plan.columns.strides[0] : 0,
+               static_cast<int>(std::min<i64>(plan.columns.extents[plan.columns.rank - 1], columns))},
+              element_size);
   }
 }
 

@@ -1,7 +1,7 @@
 // A core on vectors, one block in each lane.
 
-/// For each lane, which of a vector's blocks it computes. The order undoes what the in-lane shuffles of store_blocks do,
-/// so that the blocks land at descending addresses.
+/// For each lane, which of a vector's blocks it computes. The order undoes what the in-lane shuffles of
+/// store_blocks do, so that the blocks land at descending addresses.
 template <class Core>
 constexpr auto lane_order = [] {
   using Word = typename Core::Word;
@@ -23,8 +23,8 @@ HWY_ATTR inline void store_blocks(Words<Vector<u64>, N> limbs, u64* out) {
   Words<Vector<u64>, N> x;
   KYBOS_UNROLL
   for (int j = 0; j < N; ++j) x[j] = limbs[N - 1 - j];
-  // Each perfect shuffle moves one bit of the limb's number from the vector's number to the lane's. The first may stay
-  // within 16-byte blocks, since lane_order allows for that.
+  // Each perfect shuffle moves one bit of the limb's number from the vector's number to the lane's. The first
+  // may stay within 16-byte blocks, since lane_order allows for that.
   KYBOS_UNROLL
   for (int stage = 1; stage < N; stage *= 2) {
     limbs = x;
@@ -79,8 +79,10 @@ class BlockWriter {
         if constexpr (Core::word_bits == 64) {
           lower[j] = words[j].v[i];
         } else {
-          lower[j] = hn::BitCast(Tag<u64>(), hn::InterleaveLower(d, words[2 * j + 1].v[i], words[2 * j].v[i]));
-          upper[j] = hn::BitCast(Tag<u64>(), hn::InterleaveUpper(d, words[2 * j + 1].v[i], words[2 * j].v[i]));
+          lower[j] =
+              hn::BitCast(Tag<u64>(), hn::InterleaveLower(d, words[2 * j + 1].v[i], words[2 * j].v[i]));
+          upper[j] =
+              hn::BitCast(Tag<u64>(), hn::InterleaveUpper(d, words[2 * j + 1].v[i], words[2 * j].v[i]));
         }
       }
       store_blocks(lower, top);
@@ -100,14 +102,17 @@ template <class Core>
 constexpr int wide_vectors = larger((vector_bytes == 32 ? 12 : 24) / Core::output_words, 1);
 
 template <class Core>
-HWY_NOINLINE KYBOS_KERNEL void batch_kernel(const StreamId<Core>& id, typename Core::Index first, u64* top) noexcept {
+HWY_NOINLINE KYBOS_KERNEL void batch_kernel(const StreamId<Core>& id, typename Core::Index first,
+                                            u64* top) noexcept {
   constexpr int vectors = batch_blocks<Core> / lanes<typename Core::Word>;
-  BlockWriter<Core, smaller(vectors, static_cast<int>(std::bit_floor(unsigned{wide_vectors<Core>})))> writer(id, first);
+  BlockWriter<Core, smaller(vectors, static_cast<int>(std::bit_floor(unsigned{wide_vectors<Core>})))> writer(
+      id, first);
   for (int done = 0; done < batch_blocks<Core>; done += writer.blocks) top = writer.write(top);
 }
 
 template <class Core>
-KYBOS_KERNEL void blocks_kernel(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept {
+KYBOS_KERNEL void blocks_kernel(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
+                                Upcoming upcoming) noexcept {
   using Writer = BlockWriter<Core, wide_vectors<Core>>;
   static_assert(larger(Writer::blocks, batch_blocks<Core>) * Core::block_limbs <= block_overshoot);
   constexpr int batch = batch_blocks<Core>;

@@ -9,7 +9,8 @@ struct alignas(vector_bytes) Cut {
   Words<U, lanes<U>> shifts;
 };
 
-/// Without a byte permute across the vector, each 16-byte block is loaded from where its own last field starts.
+/// Without a byte permute across the vector, each 16-byte block is loaded from where its own last field
+/// starts.
 template <class U>
 constexpr int cut_lanes = has_byte_permute ? lanes<U> : 16 / static_cast<int>(sizeof(U));
 
@@ -23,13 +24,15 @@ constexpr auto cuts = [] {
       const int start = phase + (lanes<U> - 1 - lane) * Width;
       const int loaded = (phase + (lanes<U> - (lane / cut_lanes<U> + 1) * cut_lanes<U>)*Width) / 8;
       table[phase].shifts[lane] = static_cast<U>(start % 8);
-      for (int b = 0; b < size; ++b) table[phase].bytes[lane * size + b] = static_cast<std::uint8_t>(start / 8 - loaded + b);
+      for (int b = 0; b < size; ++b)
+        table[phase].bytes[lane * size + b] = static_cast<std::uint8_t>(start / 8 - loaded + b);
     }
   }
   return table;
 }();
 
-/// Fields of Width bits, one in each lane, in order. A pack takes whole bytes, so the same cuts serve throughout.
+/// Fields of Width bits, one in each lane, in order. A pack takes whole bytes, so the same cuts serve
+/// throughout.
 template <class U, int Width, int K>
 class FieldReader {
  public:
@@ -37,7 +40,8 @@ class FieldReader {
   static_assert(Fields::size % 8 == 0);
 
   explicit FieldReader(BitWindow window)
-      : bytes_(reinterpret_cast<const std::uint8_t*>(window.base) + (window.left >> 3)), phase_(window.left & 7) {}
+      : bytes_(reinterpret_cast<const std::uint8_t*>(window.base) + (window.left >> 3)),
+        phase_(window.left & 7) {}
 
   HWY_ATTR Fields next() {
     const Tag<std::uint8_t> d;
@@ -52,7 +56,9 @@ class FieldReader {
       if constexpr (has_byte_permute) {
         gathered = hn::TableLookupLanes(hn::LoadU(d, from), hn::IndicesFromVec(d, gathered));
       } else {
-        const auto address = [&](int block) { return from + (((start & 7) + (lanes<U> - (block + 1) * cut_lanes<U>)*Width) >> 3); };
+        const auto address = [&](int block) {
+          return from + (((start & 7) + (lanes<U> - (block + 1) * cut_lanes<U>)*Width) >> 3);
+        };
         gathered = hn::TableLookupBytes(load_blocks(d, address), gathered);
       }
       fields.v[i] = hn::Shr(hn::BitCast(Tag<U>(), gathered), hn::Load(Tag<U>(), cut.shifts.data()));
@@ -66,7 +72,8 @@ class FieldReader {
   i64 phase_;
 };
 
-/// The next vector's worth of bits as they lie in memory, so with the first of them at the top of the last lane.
+/// The next vector's worth of bits as they lie in memory, so with the first of them at the top of the last
+/// lane.
 template <bool Shifted>
 class LimbReader {
  public:
@@ -97,7 +104,8 @@ HWY_ATTR inline void with_limb_reader(BitWindow window, const Body& body) {
   }
 }
 
-/// Calls `write(to, i)` for each group of Group elements. The last, if it is not whole, goes by way of a buffer.
+/// Calls `write(to, i)` for each group of Group elements. The last, if it is not whole, goes by way of a
+/// buffer.
 template <class T, int Group, class Write>
 HWY_ATTR inline void for_each_group(int count, void* memory, const Write& write) {
   T* out = static_cast<T*>(memory);
@@ -109,7 +117,7 @@ HWY_ATTR inline void for_each_group(int count, void* memory, const Write& write)
   const Tag<std::uint8_t> d;
   const int bytes = (count - i) * static_cast<int>(sizeof(T));
   for (int b = 0; b < bytes; b += vector_bytes) {
-    hn::StoreN(hn::Load(d, reinterpret_cast<const std::uint8_t*>(last) + b), d, reinterpret_cast<std::uint8_t*>(out + i) + b,
-               static_cast<std::size_t>(bytes - b));
+    hn::StoreN(hn::Load(d, reinterpret_cast<const std::uint8_t*>(last) + b), d,
+               reinterpret_cast<std::uint8_t*>(out + i) + b, static_cast<std::size_t>(bytes - b));
   }
 }

@@ -1,6 +1,7 @@
 // The kernels for bools, whole integers, ranges and grids.
 
-KYBOS_KERNEL inline void transform(const BoolRecipe& /*recipe*/, BitWindow window, int count, void* out, Retries& /*retries*/) {
+KYBOS_KERNEL inline void transform(const BoolRecipe& /*recipe*/, BitWindow window, int count, void* out,
+                                   Retries& /*retries*/) {
   const Tag<std::uint8_t> d;
   for_each_group<std::uint8_t, vector_bytes>(count, out, [&](std::uint8_t* to, int /*i*/) HWY_ATTR {
     const u64 bits = window.take(vector_bytes);
@@ -10,7 +11,8 @@ KYBOS_KERNEL inline void transform(const BoolRecipe& /*recipe*/, BitWindow windo
 }
 
 template <class U, bool Mirrored>
-KYBOS_KERNEL void transform(const IntegerRecipe<U, Mirrored>& /*recipe*/, BitWindow window, int count, void* out, Retries& /*retries*/) {
+KYBOS_KERNEL void transform(const IntegerRecipe<U, Mirrored>& /*recipe*/, BitWindow window, int count,
+                            void* out, Retries& /*retries*/) {
   // Mirroring every word of a stretch and putting the words in order is to mirror the whole stretch.
   using Piece = std::conditional_t<Mirrored, std::uint8_t, std::conditional_t<sizeof(U) == 16, u64, U>>;
   constexpr int pieces = width<U> / width<Piece>;
@@ -28,14 +30,15 @@ KYBOS_KERNEL void transform(const IntegerRecipe<U, Mirrored>& /*recipe*/, BitWin
   });
 }
 
-/// The next K vectors of 64-bit fields, each times a span below 2^32 and over 2^32, in the reader's order. The offsets are
-/// the high halves of the lanes.
+/// The next K vectors of 64-bit fields, each times a span below 2^32 and over 2^32, in the reader's order.
+/// The offsets are the high halves of the lanes.
 template <int K, class Reader>
 HWY_ATTR inline Pack<u64, K> scaled_fields(Reader& reader, u32 span) {
   Pack<u64, K> k;
   KYBOS_UNROLL
   for (int i = 0; i < K; ++i) k.v[i] = reader.next();
-  return multiply_halves(swap_halves(k), Pack<u64, K>(span)) + shift_right<32>(multiply_halves(k, Pack<u64, K>(span)));
+  return multiply_halves(swap_halves(k), Pack<u64, K>(span)) +
+         shift_right<32>(multiply_halves(k, Pack<u64, K>(span)));
 }
 
 /// The offsets themselves, in the stream's order.
@@ -46,7 +49,8 @@ HWY_ATTR inline P next_offsets(Reader& reader, u32 span) {
 }
 
 template <class U>
-KYBOS_KERNEL void transform(const RangeRecipe<U>& recipe, BitWindow window, int count, void* out, Retries& /*retries*/) {
+KYBOS_KERNEL void transform(const RangeRecipe<U>& recipe, BitWindow window, int count, void* out,
+                            Retries& /*retries*/) {
   using P = Pack<std::conditional_t<sizeof(U) == 8, u64, u32>, 2>;
   const P first(recipe.first);
   const P step(recipe.step);
@@ -60,14 +64,16 @@ KYBOS_KERNEL void transform(const RangeRecipe<U>& recipe, BitWindow window, int 
         const Pack<u32, 4> halves = bit_cast<u32>(scaled_fields<4>(reader, span));
         P offsets;
         KYBOS_UNROLL
-        for (int i = 0; i < 2; ++i) offsets.v[i] = hn::Reverse(d, hn::ConcatOdd(d, halves.v[2 * i], halves.v[2 * i + 1]));
+        for (int i = 0; i < 2; ++i)
+          offsets.v[i] = hn::Reverse(d, hn::ConcatOdd(d, halves.v[2 * i], halves.v[2 * i + 1]));
         (first + step * offsets).store(to);
       }
     });
   });
 }
 
-KYBOS_KERNEL inline void transform(const WideRangeRecipe& given, BitWindow window, int count, void* out, Retries& /*retries*/) {
+KYBOS_KERNEL inline void transform(const WideRangeRecipe& given, BitWindow window, int count, void* out,
+                                   Retries& /*retries*/) {
   using P = Pack<u64, 1>;
   const Tag<u64> d;
   const WideRangeRecipe recipe = given;
@@ -82,14 +88,16 @@ KYBOS_KERNEL inline void transform(const WideRangeRecipe& given, BitWindow windo
       const HighLow<P> upper = multiply_wide(high, P(recipe.span));
       const P middle = upper.low + multiply_wide(low, P(recipe.span)).high;
       P offsets;  // a true mask is -1, so subtracting it adds the carry
-      offsets.v[0] = hn::Reverse(d, hn::Sub(upper.high.v[0], hn::VecFromMask(d, hn::Lt(middle.v[0], upper.low.v[0]))));
+      offsets.v[0] =
+          hn::Reverse(d, hn::Sub(upper.high.v[0], hn::VecFromMask(d, hn::Lt(middle.v[0], upper.low.v[0]))));
       (P(recipe.first) + P(recipe.step) * offsets).store(to);
     });
   });
 }
 
 template <class T>
-KYBOS_KERNEL void transform(const GridRecipe<T>& given, BitWindow window, int count, void* out, Retries& /*retries*/) {
+KYBOS_KERNEL void transform(const GridRecipe<T>& given, BitWindow window, int count, void* out,
+                            Retries& /*retries*/) {
   constexpr int K = vector_bytes == 32 ? 2 : 4;
   const GridRecipe<T> recipe = given;
   with_limb_reader(window, [&](auto reader) HWY_ATTR {

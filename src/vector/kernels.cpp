@@ -1,4 +1,5 @@
-// Compiles the vector kernels once for each of Highway's targets, and lists those that this processor can run.
+// Compiles the vector kernels once for each of Highway's targets, and lists those that this processor can
+// run.
 #include <bit>
 
 #include "kernel_table.hpp"
@@ -40,7 +41,9 @@ void install(Transform<List<Recipe...>>& slots) {
 
 KernelTable make_table() {
   KernelTable table{};
-  table.name = HWY_TARGET == HWY_AVX3_DL ? "AVX-512-VBMI" : HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+  table.name = HWY_TARGET == HWY_AVX3_DL ? "AVX-512-VBMI"
+               : HWY_TARGET == HWY_AVX3  ? "AVX-512"
+                                         : hwy::TargetName(HWY_TARGET);
 #define KYBOS_INSTALL(name, ...) install(static_cast<BlockKernel<name##Core>&>(table));
   KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTALL)
   install(static_cast<Transform<Recipes>&>(table));
@@ -75,7 +78,8 @@ std::vector<const KernelTable*> supported_kernels() {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::ChosenTarget choice;  // our own, which leaves the choice of the program's other Highway code alone
     choice.Update(target);
-    if (const KernelTable* table = HWY_DISPATCH_TABLE(kernel_table)[choice.GetIndex()]()) tables.push_back(table);
+    if (const KernelTable* table = HWY_DISPATCH_TABLE(kernel_table)[choice.GetIndex()]())
+      tables.push_back(table);
   }
   return tables;
 }

@@ -1,9 +1,9 @@
-// The lane operations of core/detail/lanes.hpp, for vectors. Like the other -inl.hpp files, kernels.cpp includes it
-// once for each target, inside that target's namespace, so no two targets share a symbol.
+// The lane operations of core/detail/lanes.hpp, for vectors. Like the other -inl.hpp files, kernels.cpp
+// includes it once for each target, inside that target's namespace, so no two targets share a symbol.
 //
-// The cores and transforms are templates from outside that namespace, and have no target of their own. They are
-// always inlined into a kernel, and only then can the operations here be inlined into them: so those must not be
-// always_inline themselves, and each kernel is flattened instead.
+// The cores and transforms are templates from outside that namespace, and have no target of their own. They
+// are always inlined into a kernel, and only then can the operations here be inlined into them: so those must
+// not be always_inline themselves, and each kernel is flattened instead.
 
 #define KYBOS_KERNEL HWY_ATTR HWY_FLATTEN
 
@@ -19,9 +19,9 @@ constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
 constexpr int vector_bytes = lanes<std::uint8_t>;
 
 // Sets each vector `i` of a new Pack to an expression, and returns it.
-#define KYBOS_EACH_VECTOR(Result, expression)              \
-  Result result;                                           \
-  KYBOS_UNROLL                                             \
+#define KYBOS_EACH_VECTOR(Result, expression)             \
+  Result result;                                          \
+  KYBOS_UNROLL                                            \
   for (int i = 0; i < K; ++i) result.v[i] = (expression); \
   return result
 
@@ -46,9 +46,13 @@ struct Pack {
   HWY_ATTR Pack operator&(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::And(v[i], b.v[i])); }
   HWY_ATTR Pack operator|(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Or(v[i], b.v[i])); }
   HWY_ATTR Pack operator^(const Pack& b) const { KYBOS_EACH_VECTOR(Pack, hn::Xor(v[i], b.v[i])); }
-  HWY_ATTR Pack operator-() const { KYBOS_EACH_VECTOR(Pack, Vector<T>{-v[i].raw}); }  // which folds into an FMA
+  HWY_ATTR Pack operator-() const {
+    KYBOS_EACH_VECTOR(Pack, Vector<T>{-v[i].raw});
+  }  // which folds into an FMA
 
-  HWY_ATTR static Pack load(const T* from) { KYBOS_EACH_VECTOR(Pack, hn::LoadU(Tag<T>(), from + i * lanes<T>)); }
+  HWY_ATTR static Pack load(const T* from) {
+    KYBOS_EACH_VECTOR(Pack, hn::LoadU(Tag<T>(), from + i * lanes<T>));
+  }
 
   /// To a narrower type, an integer wraps and a real number rounds.
   template <class To>
@@ -85,7 +89,8 @@ HWY_ATTR inline auto as_real(const Pack<W, K>& a) {
 
 template <class W, int K, class Result = Pack<RealLane<W>, K>>
 HWY_ATTR inline Result to_real(const Pack<W, K>& a) {
-  KYBOS_EACH_VECTOR(Result, hn::ConvertTo(Tag<RealLane<W>>(), hn::BitCast(Tag<std::make_signed_t<W>>(), a.v[i])));
+  KYBOS_EACH_VECTOR(Result,
+                    hn::ConvertTo(Tag<RealLane<W>>(), hn::BitCast(Tag<std::make_signed_t<W>>(), a.v[i])));
 }
 
 template <class T, int K, class P = Pack<T, K>>
@@ -139,7 +144,8 @@ HWY_ATTR inline P join_halves(const Pack<u64, K>& upper, const Pack<u64, K>& low
   const Tag<u32> d;
   const Pack<u32, K> a = bit_cast<u32>(lower);
   const Pack<u32, K> b = bit_cast<u32>(upper);
-  KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), High ? hn::InterleaveOdd(d, a.v[i], b.v[i]) : hn::InterleaveEven(d, a.v[i], b.v[i])));
+  KYBOS_EACH_VECTOR(P, hn::BitCast(Tag<u64>(), High ? hn::InterleaveOdd(d, a.v[i], b.v[i])
+                                                    : hn::InterleaveEven(d, a.v[i], b.v[i])));
 }
 
 /// All lanes of b must be equal.
@@ -157,7 +163,8 @@ HWY_ATTR inline HighLow<Pack<u64, K>> multiply_wide(const Pack<u64, K>& a, const
   const Pack<u64, K> lowest = multiply_halves(a, b);
   const Pack<u64, K> first = multiply_halves(a_high, b) + shift_right<32>(lowest);
   const Pack<u64, K> second = multiply_halves(a, b_high) + (first & Pack<u64, K>(0xFFFFFFFF));
-  return {multiply_halves(a_high, b_high) + shift_right<32>(first) + shift_right<32>(second), join_halves<false>(second, lowest)};
+  return {multiply_halves(a_high, b_high) + shift_right<32>(first) + shift_right<32>(second),
+          join_halves<false>(second, lowest)};
 }
 
 /// A vector whose 16-byte block b is loaded from `address(b)`.

@@ -19,11 +19,13 @@ HWY_ATTR inline void note_retries(const Pack<U, K>& values, U least, int first, 
     marks |= bits << (i * lanes<U>);
   }
   for (marks &= low_mask(smaller(count - first, 64)); marks != 0; marks &= marks - 1) {
-    retries.indices[retries.count++ % Retries::capacity] = static_cast<std::uint16_t>(first + __builtin_ctzll(marks));
+    retries.indices[retries.count++ % Retries::capacity] =
+        static_cast<std::uint16_t>(first + __builtin_ctzll(marks));
   }
 }
 
-/// How many vectors go together, where `wanted` would hide the latency: at least 8 lanes, and at most the registers allow.
+/// How many vectors go together, where `wanted` would hide the latency: at least 8 lanes, and at most the
+/// registers allow.
 template <class T>
 constexpr int pack_vectors(int wanted) {
   return larger(vector_bytes == 32 ? wanted / 2 : wanted, 8 / lanes<T>);
@@ -39,7 +41,8 @@ KYBOS_KERNEL void transform(const Recipe& given, BitWindow window, int count, vo
   for_each_group<T, Reader::Fields::size>(count, out, [&](T* to, int i) HWY_ATTR {
     const auto k = reader.next();
     recipe(k).store(to);
-    if constexpr (std::is_same_v<Recipe, ExponentialRecipe<float>>) note_retries(k, Recipe::first_refined, i, count, retries);
+    if constexpr (std::is_same_v<Recipe, ExponentialRecipe<float>>)
+      note_retries(k, Recipe::first_refined, i, count, retries);
   });
 }
 
@@ -64,7 +67,9 @@ struct RowsInRegisters {
   Pack<Unsigned<T>, K> rows;
 
   // The permutes ignore an index's high bits, which IndicesFromVec would want cleared.
-  HWY_ATTR static auto indices(Vector<Unsigned<T>> row) { return decltype(hn::IndicesFromVec(Tag<T>(), row)){row.raw}; }
+  HWY_ATTR static auto indices(Vector<Unsigned<T>> row) {
+    return decltype(hn::IndicesFromVec(Tag<T>(), row)){row.raw};
+  }
 
   HWY_ATTR Pack<T, K> operator[](int j) const {
     using P = Pack<T, K>;
@@ -97,7 +102,8 @@ HWY_ATTR inline auto rows_from_memory(const Unsigned<T>* offsets) {
 
 template <class T>
   requires(lanes<T> >= 8)
-KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int count, void* out, Retries& retries) {
+KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int count, void* out,
+                            Retries& retries) {
   constexpr int K = pack_vectors<T>(4);
   using Rows = RowsInRegisters<T, K>;
   using Reader = FieldReader<Unsigned<T>, NormalRecipe<T>::field_bits, K>;
@@ -111,10 +117,12 @@ KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int 
   });
 }
 
-/// Narrow vectors find the cells of a whole group first, so that the loads of the rows need not wait for them.
+/// Narrow vectors find the cells of a whole group first, so that the loads of the rows need not wait for
+/// them.
 template <class T>
   requires(lanes<T> < 8)
-KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int count, void* out, Retries& retries) {
+KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int count, void* out,
+                            Retries& retries) {
   using U = Unsigned<T>;
   using Reader = FieldReader<U, NormalRecipe<T>::field_bits, 8 / lanes<T>>;
   using Bits = typename Reader::Fields;

@@ -18,13 +18,15 @@ HWY_ATTR inline Tile transpose(Tile tile) {
     const U* source = static_cast<const U*>(tile.source) + row * pitch;
     U* destination = static_cast<U*>(tile.destination) + row;
     for (int first = 0; first < tile.period; first += n) {
-    for (int column = first; column < tile.columns; column += tile.period) {
-      const auto values = load_columns<U>([&](int lane) { return source + lane * pitch + column; });
-      KYBOS_UNROLL
-      for (int j = 0; j < n; ++j) {
-        if (column + j < tile.columns) hn::StoreU(values[j], Tag<U>(), destination + tile.column_offsets[column + j]);
+      for (int column = first; column < tile.columns; column += tile.period) {
+        const auto values = load_columns<U>([&](int lane) { return source + lane * pitch + column; });
+        KYBOS_UNROLL
+        for (int j = 0; j < n; ++j) {
+          if (column + j < tile.columns)
+            hn::StoreU(values[j], Tag<U>(), destination + tile.column_offsets[column + j]);
+        }
       }
-    }}
+    }
   }
   return without_rows<U>(tile, rows);
 }
@@ -68,7 +70,8 @@ HWY_ATTR inline Tile spread(Tile tile) {
 template <class U>
 KYBOS_KERNEL Tile copy_tile(const Tile& tile) {
   if (tile.row_stride == 1) {
-    return tile.rows >= 2 && tile.rows <= 4 && tile.column_stride == tile.rows ? interleave<U>(tile) : transpose<U>(tile);
+    return tile.rows >= 2 && tile.rows <= 4 && tile.column_stride == tile.rows ? interleave<U>(tile)
+                                                                               : transpose<U>(tile);
   }
   if constexpr (vector_bytes == 64) {
     if (tile.pitch == 1 && tile.row_stride <= lanes<U> / 2) return spread<U>(tile);

@@ -18,12 +18,13 @@ KYBOS_FUNCTION void fail(const char* call, const char* cause) {
 template <Real T>
 KYBOS_INLINE void fail(const char* call, const char* name, T value, const char* need) {
   KOKKOS_IF_ON_HOST((throw_bad_real(call, name, value, need);))
-  KOKKOS_IF_ON_DEVICE(
-      (Kokkos::printf(KYBOS_BAD_ARGUMENT_TEXT("%.17g") "\n", call, name, double{value}, need); Kokkos::abort(need);))
+  KOKKOS_IF_ON_DEVICE((Kokkos::printf(KYBOS_BAD_ARGUMENT_TEXT("%.17g") "\n", call, name, double{value}, need);
+                       Kokkos::abort(need);))
 }
 
 /// A device shows only the low 64 bits of the magnitude.
-KYBOS_INLINE void fail(const char* call, const char* name, bool negative, Wide<3> magnitude, const char* need) {
+KYBOS_INLINE void fail(const char* call, const char* name, bool negative, Wide<3> magnitude,
+                       const char* need) {
   KOKKOS_IF_ON_HOST((throw_bad_integer(call, name, negative, magnitude, need);))
   KOKKOS_IF_ON_DEVICE((Kokkos::printf(KYBOS_BAD_ARGUMENT_TEXT("%s%llu") "\n", call, name, negative ? "-" : "",
                                       static_cast<unsigned long long>(magnitude.limbs[0]), need);

@@ -34,8 +34,8 @@ struct Bits {
   }
 };
 
-/// A word of bools: bit j, counted from the least significant, is what the jth draw of Bits<bool> would be. So a
-/// fill gives a bit array in the usual order.
+/// A word of bools: bit j, counted from the least significant, is what the jth draw of Bits<bool> would be.
+/// So a fill gives a bit array in the usual order.
 template <class T = std::uint64_t>
 struct PackedBits {
   static_assert(detail::Integer<T> && !detail::is_signed<T> && sizeof(T) <= 8,

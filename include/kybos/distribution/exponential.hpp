@@ -1,7 +1,8 @@
 // The exponential distribution, with density rate exp(-rate x) for x > 0.
 //
-// A draw is -log(1 - u) times 1 / rate, for an open uniform u of 23 or 52 bits. In the top 2^-15 of a float's draws,
-// u gets 29 more bits from the private stream, so that its tail reaches 36.7 / rate, as a double's does.
+// A draw is -log(1 - u) times 1 / rate, for an open uniform u of 23 or 52 bits. In the top 2^-15 of a float's
+// draws, u gets 29 more bits from the private stream, so that its tail reaches 36.7 / rate, as a double's
+// does.
 #pragma once
 
 #include <kybos/core/errors.hpp>
@@ -56,7 +57,8 @@ class Exponential {
     if constexpr (std::is_same_v<T, float>) {
       if (k >= Recipe::first_refined) [[unlikely]] {
         const std::uint64_t wide = k << detail::refining_bits | source.take(detail::refining_bits);
-        return static_cast<T>(detail::with_fma(apply, detail::ExponentialRecipe<double>{double{recipe_.mean}}, wide));
+        return static_cast<T>(
+            detail::with_fma(apply, detail::ExponentialRecipe<double>{double{recipe_.mean}}, wide));
       }
     }
     return detail::with_fma(apply, recipe_, static_cast<detail::Unsigned<T>>(k));

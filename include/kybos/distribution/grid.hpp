@@ -1,5 +1,6 @@
-// Uniform on evenly spaced real numbers. Point i of n + 1 is (first (n - i) + last i) / n, carried to twice a double's
-// precision, so that the ends are exact, a symmetric grid has a true 0, and Grid(0.0, 1.0, 11) holds 0.3.
+// Uniform on evenly spaced real numbers. Point i of n + 1 is (first (n - i) + last i) / n, carried to twice a
+// double's precision, so that the ends are exact, a symmetric grid has a true 0, and Grid(0.0, 1.0, 11) holds
+// 0.3.
 #pragma once
 
 #include <kybos/core/errors.hpp>
@@ -20,15 +21,19 @@ class Grid {
   /// `count` points from first to last, both included. It may descend.
   template <detail::Integer Count>
   KYBOS_FUNCTION Grid(T first, T last, Count count)
-      : first_(detail::finite_parameter("Grid", "first", first)), last_(detail::finite_parameter("Grid", "last", last)),
-        offsets_{steps(count)}, points_(double{first_}, double{last_}, detail::to_real(offsets_.last)) {}
+      : first_(detail::finite_parameter("Grid", "first", first)),
+        last_(detail::finite_parameter("Grid", "last", last)),
+        offsets_{steps(count)},
+        points_(double{first_}, double{last_}, detail::to_real(offsets_.last)) {}
 
   KYBOS_INLINE std::uint64_t last_offset() const { return offsets_.last; }
 
   /// The point that many steps from first.
   KYBOS_INLINE T operator[](std::uint64_t offset) const {
     if (offset == 0 || offset == offsets_.last) return offset == 0 ? first_ : last_;
-    return static_cast<T>(detail::with_fma([](const detail::EvenGrid* points, double i) { return (*points)(i); }, &points_, detail::to_real(offset)));
+    return static_cast<T>(
+        detail::with_fma([](const detail::EvenGrid* points, double i) { return (*points)(i); }, &points_,
+                         detail::to_real(offset)));
   }
 
   KYBOS_INLINE int bits() const { return offsets_.bits(); }
@@ -41,7 +46,8 @@ class Grid {
   /// The vector kernel makes no exception of the ends, so they must come out of the formula.
   template <class Run>
   bool with_recipe(Run run) const {
-    return offsets_.last < 0xFFFFFFFF && points_(0.0) == double{first_} && points_(detail::to_real(offsets_.last)) == double{last_} &&
+    return detail::has_narrow_span(offsets_.last) && points_(0.0) == double{first_} &&
+           points_(detail::to_real(offsets_.last)) == double{last_} &&
            run(detail::GridRecipe<T>{points_, static_cast<detail::u32>(offsets_.last) + 1});
   }
 
@@ -49,8 +55,8 @@ class Grid {
   template <class Count>
   KYBOS_INLINE std::uint64_t steps(Count count) const {
     const auto points = detail::count_parameter("Grid", "count", count);
-    detail::require(points >= (first_ == last_ ? 1U : 2U) && points <= detail::u64{1} << 53, "Grid", "count", count,
-                    "it must be from 2 to 2^53, or 1 if the ends are equal");
+    detail::require(points >= (first_ == last_ ? 1U : 2U) && points <= detail::u64{1} << 53, "Grid", "count",
+                    count, "it must be from 2 to 2^53, or 1 if the ends are equal");
     return static_cast<std::uint64_t>(points) - 1;
   }
 

@@ -25,11 +25,14 @@ class Normal {
   Normal() = default;
 
   KYBOS_INLINE Normal(T mean, T sigma)
-      : recipe_{detail::finite_parameter("Normal", "mean", mean), detail::scale_parameter("Normal", "sigma", sigma)} {}
+      : recipe_{detail::finite_parameter("Normal", "mean", mean),
+                detail::scale_parameter("Normal", "sigma", sigma)} {}
 
   KYBOS_INLINE T mean() const { return recipe_.mean; }
   KYBOS_INLINE T sigma() const { return recipe_.sigma; }
-  KYBOS_INLINE bool operator==(const Normal& other) const { return mean() == other.mean() && sigma() == other.sigma(); }
+  KYBOS_INLINE bool operator==(const Normal& other) const {
+    return mean() == other.mean() && sigma() == other.sigma();
+  }
   KYBOS_INLINE static constexpr int bits() { return Recipe::field_bits; }
 
   template <class Source>
@@ -50,20 +53,23 @@ class Normal {
   }
 
  private:
-  KYBOS_INLINE bool may_overflow() const { return detail::larger(detail::absolute(mean()), sigma()) > F::max / 16; }
+  KYBOS_INLINE bool may_overflow() const {
+    return detail::larger(detail::absolute(mean()), sigma()) > F::max / 16;
+  }
 
   template <class Bits>
   KYBOS_INLINE T value(Bits k) const {
     const T x = detail::with_fma(
-        [](Recipe recipe, Bits field) { return recipe.scale(static_cast<T>(detail::inverse_normal(field))); }, recipe_, k);
+        [](Recipe recipe, Bits field) { return recipe.scale(static_cast<T>(detail::inverse_normal(field))); },
+        recipe_, k);
     return may_overflow() ? detail::clamp(x, -F::max, F::max) : x;
   }
 
   Recipe recipe_{0, 1};
 };
 
-/// The circular complex normal: each part has standard deviation sigma / sqrt(2), so the mean of |z - mean|^2 is
-/// sigma^2.
+/// The circular complex normal: each part has standard deviation sigma / sqrt(2), so the mean of |z - mean|^2
+/// is sigma^2.
 template <detail::Complex C>
 class Normal<C> : public detail::ComplexOf<C, Normal<typename C::value_type>> {
   using T = typename C::value_type;
@@ -79,7 +85,8 @@ class Normal<C> : public detail::ComplexOf<C, Normal<typename C::value_type>> {
 
  private:
   KYBOS_INLINE static Normal<T> part(T mean, T sigma) {
-    return {mean, detail::scale_parameter("Normal", "sigma", sigma) * static_cast<T>(0.707106781186547524401)};
+    return {mean,
+            detail::scale_parameter("Normal", "sigma", sigma) * static_cast<T>(0.707106781186547524401)};
   }
 };
 

@@ -7,8 +7,8 @@ namespace kybos {
 
 /// Uniform on the items of a collection: write Pick(collection), and leave Items to be deduced.
 ///
-/// It never dangles: it shares a View, and copies anything else, so make it once, outside a loop. A Pick from a
-/// View, an array, a braced list, a tuple or a string literal also works on a device.
+/// It never dangles: it shares a View, and copies anything else, so make it once, outside a loop. A Pick from
+/// a View, an array, a braced list, a tuple or a string literal also works on a device.
 template <class Items>
 class Pick {
  public:
@@ -35,7 +35,9 @@ class Pick {
 
   /// The item at an offset, in the collection's logical order.
   KYBOS_ALLOW_HOST_TYPES
-  KYBOS_INLINE result_type operator[](std::uint64_t offset) const { return items_[static_cast<std::int64_t>(offset)]; }
+  KYBOS_INLINE result_type operator[](std::uint64_t offset) const {
+    return items_[static_cast<std::int64_t>(offset)];
+  }
 
   KYBOS_INLINE int bits() const { return offsets().bits(); }
 

@@ -9,7 +9,8 @@ namespace kybos {
 /// Uniform on first, first + step, ... as far as last, which is included if a step lands on it.
 template <class T>
 class Range {
-  static_assert(detail::Integer<T>, "kybos::Range: T must be an integer type; for real numbers use Uniform or Grid");
+  static_assert(detail::Integer<T>,
+                "kybos::Range: T must be an integer type; for real numbers use Uniform or Grid");
   using U = detail::Unsigned<T>;
 
  public:
@@ -50,11 +51,14 @@ class Range {
   template <class Run>
   bool with_recipe(Run run) const {
     if constexpr (sizeof(T) == 8) {
-      if (bits() == 128) return ~offsets_.last != 0 && run(detail::WideRangeRecipe{static_cast<U>(first_), step_, offsets_.last + 1});
+      if (bits() == 128)
+        return ~offsets_.last != 0 &&
+               run(detail::WideRangeRecipe{static_cast<U>(first_), step_, offsets_.last + 1});
     }
     if constexpr (sizeof(T) <= 8) {
-      return std::uint64_t{offsets_.last} < 0xFFFFFFFF &&
-             run(detail::RangeRecipe<U>{static_cast<U>(first_), step_, static_cast<detail::u32>(offsets_.last) + 1});
+      return detail::has_narrow_span(offsets_.last) &&
+             run(detail::RangeRecipe<U>{static_cast<U>(first_), step_,
+                                        static_cast<detail::u32>(offsets_.last) + 1});
     } else {
       return false;
     }

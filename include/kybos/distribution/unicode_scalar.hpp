@@ -10,7 +10,9 @@ struct UnicodeScalar {
   using Vectorised = UnicodeScalar;
 
   KYBOS_INLINE static constexpr std::uint32_t last_offset() { return 1112064 - 1; }
-  KYBOS_INLINE char32_t operator[](std::uint32_t offset) const { return offset < 0xD800 ? offset : offset + 0x800; }
+  KYBOS_INLINE char32_t operator[](std::uint32_t offset) const {
+    return offset < 0xD800 ? offset : offset + 0x800;
+  }
   KYBOS_INLINE static constexpr int bits() { return 64; }
 
   template <class Source>

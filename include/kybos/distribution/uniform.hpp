@@ -1,5 +1,5 @@
-// Uniform on [low, high): low + u (high - low), rounded downwards, for u = k / 2^24 or k / 2^53. Each value so gets
-// the share of the gap above it, and high is never drawn.
+// Uniform on [low, high): low + u (high - low), rounded downwards, for u = k / 2^24 or k / 2^53. Each value
+// so gets the share of the gap above it, and high is never drawn.
 #pragma once
 
 #include <kybos/core/errors.hpp>
@@ -11,9 +11,10 @@ namespace kybos {
 
 template <class T = double>
 class Uniform {
-  static_assert(detail::Real<T>,
-                "kybos::Uniform: T must be float, double or a complex of them; for integers use Range, and for "
-                "half precision UniformHalf");
+  static_assert(
+      detail::Real<T>,
+      "kybos::Uniform: T must be float, double or a complex of them; for integers use Range, and for "
+      "half precision UniformHalf");
   using F = detail::Format<T>;
 
  public:
@@ -41,7 +42,9 @@ class Uniform {
 
   KYBOS_INLINE T low() const { return detail::settled(low_); }
   KYBOS_INLINE T high() const { return high_; }
-  KYBOS_INLINE bool operator==(const Uniform& other) const { return low_ == other.low_ && high_ == other.high_; }
+  KYBOS_INLINE bool operator==(const Uniform& other) const {
+    return low_ == other.low_ && high_ == other.high_;
+  }
   KYBOS_INLINE static constexpr int bits() { return F::digits; }
 
   template <class Source>
@@ -49,7 +52,8 @@ class Uniform {
     const auto k = static_cast<detail::Unsigned<T>>(source.take(bits()));
     if (method_ == Method::exact) return exact()(k);
     if (method_ == Method::scaled) {
-      return detail::with_fma([](T low, T high, auto field) { return scaled(low, high)(field); }, low_, high_, k);
+      return detail::with_fma([](T low, T high, auto field) { return scaled(low, high)(field); }, low_, high_,
+                              k);
     }
     return method_ == Method::floored ? between(low_, high_, k) : rescaled(low_, high_, k);
   }
@@ -73,7 +77,9 @@ class Uniform {
 
   KYBOS_INLINE static T least_span() { return detail::power_of_two<T>(3 - F::bias + 2 * F::digits); }
 
-  KYBOS_INLINE detail::ExactRecipe<T, F::digits> exact() const { return {{low_, (high_ - low_) * unit_step}}; }
+  KYBOS_INLINE detail::ExactRecipe<T, F::digits> exact() const {
+    return {{low_, (high_ - low_) * unit_step}};
+  }
 
   KYBOS_INLINE static detail::ScaledRecipe<T> scaled(T low, T high) {
     return {{{low == 0 ? T{0} : T{-1}, low == 0 ? unit_step : 2 * unit_step}, high}};
@@ -85,15 +91,17 @@ class Uniform {
   }
 
   KYBOS_INLINE static T between(T low, T high, detail::Unsigned<T> k) {
-    return detail::with_fma([](T a, T b, detail::Unsigned<T> field) { return floored(a, b)(field); }, low, high, k);
+    return detail::with_fma([](T a, T b, detail::Unsigned<T> field) { return floored(a, b)(field); }, low,
+                            high, k);
   }
 
   KYBOS_OUT_OF_LINE static T rescaled(T low, T high, detail::Unsigned<T> k) {
+    if (k == 0) return low;  // which scaling down could round
     const int exponent = detail::larger(-low, high) > 1 ? -2 : 3 * F::digits + 2;
     const T there = detail::power_of_two<T>(exponent);
     const T moved = between(detail::product(low, there), detail::product(high, there), k);
     const T nearest = moved * detail::power_of_two<T>(-exponent);  // a zero keeps its sign
-    return detail::larger(detail::settled(detail::step_down_if_negative(moved - nearest * there, nearest)), low);
+    return detail::settled(detail::step_down_if_negative(moved - nearest * there, nearest));
   }
 
   T low_ = -T{0};  // adding -0 is a step that compilers may drop

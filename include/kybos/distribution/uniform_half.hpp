@@ -1,7 +1,7 @@
 // Uniform in half precision: 11 bits, and values that IEEE binary16 holds.
 //
-// It has a name of its own because Kokkos makes half_t an alias of float where the hardware has no half precision.
-// Uniform<half_t> would there take 24 bits, and give other values than on a GPU.
+// It has a name of its own because Kokkos makes half_t an alias of float where the hardware has no half
+// precision. Uniform<half_t> would there take 24 bits, and give other values than on a GPU.
 #pragma once
 
 #include <kybos/core/errors.hpp>

@@ -10,7 +10,8 @@ namespace detail {
 /// (k + 1) / 2^digits if Closed, else (2k + 1) / 2^digits from one bit fewer.
 template <class T, bool Closed>
 struct PositiveUnit {
-  static_assert(Real<T>, "kybos::UniformOpen and UniformOpenClosed: T must be float, double or a complex of them");
+  static_assert(Real<T>,
+                "kybos::UniformOpen and UniformOpenClosed: T must be float, double or a complex of them");
   using result_type = T;
 
   KYBOS_INLINE bool operator==(const PositiveUnit& /*other*/) const { return true; }

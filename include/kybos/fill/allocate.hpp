@@ -32,12 +32,14 @@ auto allocate_for_draws(const Exec& exec, const G& rng, const D& distribution, E
     size *= larger(static_cast<u64>(length), u64{1});
   };
   (checked(extents), ...);
-  static_cast<void>(advanced("rand_next", rng, bit_count(empty ? 0 : size, draw_bits("rand_next", distribution))));
+  static_cast<void>(
+      advanced("rand_next", rng, bit_count(empty ? 0 : size, draw_bits("rand_next", distribution))));
 
   using View = Kokkos::View<typename Pointers<T, sizeof...(Extents)>::type, Exec>;
   const std::string label = "kybos::rand_next";
   if constexpr (std::is_trivially_copyable_v<T>) {
-    return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), static_cast<std::size_t>(extents)...);
+    return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
+                static_cast<std::size_t>(extents)...);
   } else {
     return View(Kokkos::view_alloc(exec, label), static_cast<std::size_t>(extents)...);
   }
@@ -46,7 +48,8 @@ auto allocate_for_draws(const Exec& exec, const G& rng, const D& distribution, E
 }  // namespace detail
 
 /// In the instance's memory space. It does not fence.
-template <detail::Instance Exec, detail::Rng R, Distribution D, detail::Integer Extent, detail::Integer... More>
+template <detail::Instance Exec, detail::Rng R, Distribution D, detail::Integer Extent,
+          detail::Integer... More>
 [[nodiscard]] auto rand_next(const Exec& exec, R&& rng, const D& distribution, Extent extent, More... more) {
   const auto view = detail::allocate_for_draws(exec, detail::current(rng), distribution, extent, more...);
   return detail::commit(rng, rand_fill(exec, detail::current(rng), distribution, view), view);
@@ -55,14 +58,15 @@ template <detail::Instance Exec, detail::Rng R, Distribution D, detail::Integer 
 /// On the default execution space, with the fences of rand_fill.
 template <detail::Rng R, Distribution D, detail::Integer Extent, detail::Integer... More>
 [[nodiscard]] auto rand_next(R&& rng, const D& distribution, Extent extent, More... more) {
-  const auto view =
-      detail::allocate_for_draws(Kokkos::DefaultExecutionSpace(), detail::current(rng), distribution, extent, more...);
+  const auto view = detail::allocate_for_draws(Kokkos::DefaultExecutionSpace(), detail::current(rng),
+                                               distribution, extent, more...);
   return detail::commit(rng, rand_fill(detail::current(rng), distribution, view), view);
 }
 
 /// In host memory, filled by the calling thread.
 template <detail::Rng R, Distribution D, detail::Integer Extent, detail::Integer... More>
-[[nodiscard]] auto rand_next(CallingThread thread, R&& rng, const D& distribution, Extent extent, More... more) {
+[[nodiscard]] auto rand_next(CallingThread thread, R&& rng, const D& distribution, Extent extent,
+                             More... more) {
   const Kokkos::DefaultHostExecutionSpace host;
   const auto view = detail::allocate_for_draws(host, detail::current(rng), distribution, extent, more...);
   if constexpr (!std::is_trivially_copyable_v<typename D::result_type>) host.fence(detail::fill_label);

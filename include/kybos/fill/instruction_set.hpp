@@ -1,4 +1,5 @@
-// Which vector instructions host fills use. All give the same bits, so this matters only to benchmarks and tests.
+// Which vector instructions host fills use. All give the same bits, so this matters only to benchmarks and
+// tests.
 #pragma once
 
 #include <string_view>

@@ -1,5 +1,5 @@
-// rand_fill: draw i goes to logical element i, counted with the last index running fastest. It returns the next
-// generator, or advances a StatefulRNG.
+// rand_fill: draw i goes to logical element i, counted with the last index running fastest. It returns the
+// next generator, or advances a StatefulRNG.
 #pragma once
 
 #include <kybos/core/detail/view_elements.hpp>
@@ -14,13 +14,16 @@ namespace detail {
 
 KYBOS_ALLOW_HOST_TYPES
 template <class Space, class Exec, class R, class D, class Element, int Rank>
-KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution, const Elements<Element, Rank>& out) {
+KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution,
+                         const Elements<Element, Rank>& out) {
   check_element_type<D, Element>();
   check_spaces<Exec, D, Space>();
   const auto start = current(rng);
   const auto next = check_fill(start, distribution, out);
-  if constexpr (std::is_same_v<Element, typename D::result_type>) {  // else the static_assert is the only message
-    if (out.size() > 0) launch_fill(exec, Draws<std::remove_const_t<decltype(start)>, D>{start, distribution}, out);
+  if constexpr (std::is_same_v<Element,
+                               typename D::result_type>) {  // else the static_assert is the only message
+    if (out.size() > 0)
+      launch_fill(exec, Draws<std::remove_const_t<decltype(start)>, D>{start, distribution}, out);
   }
   if constexpr (Team<Exec>) exec.team_barrier();
   return commit(rng, next);
@@ -38,7 +41,8 @@ auto rand_fill(const Exec& exec, R&& rng, const D& distribution, const V& view) 
   return detail::fill<typename V::memory_space>(exec, rng, distribution, detail::elements_of(view));
 }
 
-/// On the View's own execution space. Like Kokkos::fill_random, it fences everything before and that space after.
+/// On the View's own execution space. Like Kokkos::fill_random, it fences everything before and that space
+/// after.
 template <detail::Rng R, Distribution D, detail::AnyView V>
 auto rand_fill(R&& rng, const D& distribution, const V& view) {
   Kokkos::fence(detail::fill_label);
@@ -62,12 +66,15 @@ KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distributi
 
 template <detail::Rng R, Distribution D, class T, std::size_t N>
 KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distribution, T (&array)[N]) {
-  return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution, detail::elements_of(+array, detail::i64{N}));
+  return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution,
+                                              detail::elements_of(+array, detail::i64{N}));
 }
 
 template <detail::Rng R, Distribution D, class T, std::size_t N>
-KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distribution, Kokkos::Array<T, N>& array) {
-  return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution, detail::elements_of(array.data(), detail::i64{N}));
+KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distribution,
+                              Kokkos::Array<T, N>& array) {
+  return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution,
+                                              detail::elements_of(array.data(), detail::i64{N}));
 }
 
 /// On the host, the calling thread also fills a standard container or a std::span.
@@ -80,9 +87,11 @@ auto rand_fill(CallingThread thread, R&& rng, const D& distribution, C&& contain
                                            detail::elements_of(std::to_address(container.begin()), size));
   } else {
     using Element = std::iter_value_t<Iterator>;
-    detail::check_element_type<D, std::conditional_t<std::indirectly_writable<Iterator, Element>, Element, const Element>>();
+    constexpr bool writable = std::is_assignable_v<std::iter_reference_t<Iterator>, Element>;
+    detail::check_element_type<D, std::conditional_t<writable, Element, const Element>>();
     detail::check_spaces<CallingThread, D, Kokkos::HostSpace>();
-    const auto next = detail::check_fill(detail::current(rng), distribution, detail::elements_of<Element>(nullptr, size));
+    const auto next =
+        detail::check_fill(detail::current(rng), distribution, detail::elements_of<Element>(nullptr, size));
     [&]() noexcept {
       StatefulRNG cursor(detail::current(rng));
       for (auto&& element : container) element = cursor(distribution);

@@ -11,7 +11,8 @@ namespace detail {
 /// 64-bit FNV-1a.
 KYBOS_FUNCTION constexpr u64 hash_name(const char* name, std::size_t length) {
   u64 hash = 0xCBF29CE484222325;
-  for (std::size_t i = 0; i < length; ++i) hash = (hash ^ static_cast<unsigned char>(name[i])) * 0x100000001B3;
+  for (std::size_t i = 0; i < length; ++i)
+    hash = (hash ^ static_cast<unsigned char>(name[i])) * 0x100000001B3;
   return hash;
 }
 
@@ -63,11 +64,11 @@ KYBOS_FUNCTION auto splitrng_at(const R& rng, Index index) {
 }
 
 /// The first N children, as a Kokkos::Array. They are the same at each call.
-template <int N = 2, detail::AnyRng R>
+template <std::size_t N = 2, detail::AnyRng R>
 [[nodiscard]] KYBOS_FUNCTION auto splitrng(const R& rng) {
   static_assert(N >= 1, "kybos::splitrng: N must be at least 1");
   Kokkos::Array<decltype(detail::current(rng)), N> children;
-  for (int i = 0; i < N; ++i) children[i] = splitrng_at(rng, i);
+  for (std::size_t i = 0; i < N; ++i) children[i] = splitrng_at(rng, i);
   return children;
 }
 

@@ -1,5 +1,5 @@
-// The verbs for single draws. Given a StatefulRNG in place of a generator, a verb advances it and returns only
-// its result.
+// The verbs for single draws. Given a StatefulRNG in place of a generator, a verb advances it and returns
+// only its result.
 #pragma once
 
 #include <kybos/core/concepts.hpp>
@@ -15,7 +15,8 @@ KYBOS_INLINE auto draw_next(const char* call, R& rng, const D& distribution) {
     return rng(distribution);
   } else {
     RegisterCursor cursor(rng);
-    return Next<typename D::result_type, std::remove_const_t<R>>{cursor.draw(call, distribution), cursor.generator()};
+    return Next<typename D::result_type, std::remove_const_t<R>>{cursor.draw(call, distribution),
+                                                                 cursor.generator()};
   }
 }
 
@@ -38,14 +39,16 @@ template <detail::Rng R, Distribution D>
 KYBOS_ALLOW_HOST_TYPES
 template <detail::AnyRng R, Distribution D, detail::Integer Index>
 [[nodiscard]] KYBOS_INLINE typename D::result_type rand_at(const R& rng, const D& distribution, Index index) {
-  detail::RegisterCursor cursor(detail::after_draws("rand_at", detail::current(rng), distribution, "index", index));
+  detail::RegisterCursor cursor(
+      detail::after_draws("rand_at", detail::current(rng), distribution, "index", index));
   return cursor.draw("rand_at", distribution);
 }
 
 /// The generator after `count` draws, in constant time.
 template <detail::Rng R, Distribution D, detail::Integer Count>
 KYBOS_FUNCTION auto rand_skip(R&& rng, const D& distribution, Count count) {
-  return detail::commit(rng, detail::after_draws("rand_skip", detail::current(rng), distribution, "count", count));
+  return detail::commit(rng,
+                        detail::after_draws("rand_skip", detail::current(rng), distribution, "count", count));
 }
 
 /// A new family of streams, as {streams, rng}.

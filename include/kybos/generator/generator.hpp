@@ -30,7 +30,8 @@ class [[nodiscard]] Generator {
       : id_{key, number.value()} {
     detail::Wide<3> bits;
     bits.limbs = position.words();
-    if (capacity() < position) detail::fail(Core::name, "position", false, bits, "the stream is not that long");
+    if (capacity() < position)
+      detail::fail(Core::name, "position", false, bits, "the stream is not that long");
     detail::require(Core::has_streams || number.value() == 0, Core::name, "stream number", number.value(),
                     "a 2x32 counter has no room for one");
     room_ = Core::full_room() - Count(bits);
@@ -146,12 +147,12 @@ struct Access {
   /// Unchecked.
   template <class Core>
   KYBOS_INLINE static Generator<Core> back(Generator<Core> rng, i64 bits) {
-    rng.room_ = rng.room_ + typename Core::Count(static_cast<u64>(bits));
+    rng.room_ = rng.room_ + typename Core::Count(bits);
     return rng;
   }
 };
 
-KYBOS_INLINE Wide<1> bit_count(int bits) { return Wide<1>(static_cast<u64>(bits)); }
+KYBOS_INLINE Wide<1> bit_count(int bits) { return Wide<1>(bits); }
 
 /// The length of `count` draws of `bits` each.
 template <OneOf<u64, u128> T>

@@ -1,6 +1,7 @@
 // Generators as plain 64-bit words, for particles that migrate or are saved. The layout is permanent:
 //
-//   the key, low bits first (1, 2 or 4 words), the stream number (1), the position, low bits first (2; 3 for 4x64)
+//   the key, low bits first (1, 2 or 4 words), the stream number (1), the position, low bits first (2; 3 for
+//   4x64)
 //
 // The top 16 bits of the last word name the type. An unseeded generator is all zeros.
 #pragma once
@@ -15,7 +16,8 @@ struct PackedLayout {
   static constexpr int key_limbs = (Core::key_bits + 63) / 64;
   static constexpr int position_limbs = Core::capacity_log2 < 128 ? 2 : 3;
   static constexpr int size = key_limbs + 1 + position_limbs;
-  static constexpr u64 tag = Core::family << 12 | Core::counter_words << 9 | Core::word_bits / 64 << 8 | Core::rounds;
+  static constexpr u64 tag =
+      Core::family << 12 | Core::counter_words << 9 | Core::word_bits / 64 << 8 | Core::rounds;
 };
 
 }  // namespace detail

@@ -94,12 +94,12 @@ class StatefulRNG {
   }
 
   /// N draws, in order. The arguments of a function call are evaluated in no fixed order.
-  template <int N, Distribution D>
+  template <std::size_t N, Distribution D>
   [[nodiscard]] KYBOS_INLINE Kokkos::Array<typename D::result_type, N> draw(const D& distribution) {
     const int bits = detail::draw_bits("draw", distribution);
     static_cast<void>(detail::advanced("draw", generator(), detail::bit_count(detail::u64{N}, bits)));
     Kokkos::Array<typename D::result_type, N> values;
-    for (int i = 0; i < N; ++i) values[i] = next("draw", distribution);
+    for (std::size_t i = 0; i < N; ++i) values[i] = next("draw", distribution);
     return values;
   }
 

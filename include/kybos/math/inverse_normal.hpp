@@ -1,9 +1,9 @@
 // The standard normal quantile of u = (2k + 1) / 2^(bits + 1), with the same bits everywhere, within 4 ulp.
 //
-// With v = 2u - 1 and y = 1 - v^2, the quantile is v P(y), and P is smooth except at y = 0. Each binade of y is cut in
-// two, and each half has a row of the table: P = c + r N(r) / D(r), in the offset r from the half's middle. So one
-// formula serves the centre and the tails, with no logarithm or root. The first 16 rows take all but 2^-9 of the
-// draws, and fit in vector registers.
+// With v = 2u - 1 and y = 1 - v^2, the quantile is v P(y), and P is smooth except at y = 0. Each binade of y
+// is cut in two, and each half has a row of the table: P = c + r N(r) / D(r), in the offset r from the half's
+// middle. So one formula serves the centre and the tails, with no logarithm or root. The first 16 rows take
+// all but 2^-9 of the draws, and fit in vector registers.
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>

@@ -1,7 +1,7 @@
 // A logarithm with the same bits everywhere, within 2 ulp.
 //
-// x = 2^e (1 + f), with 1 + f between sqrt(1/2) and sqrt(2). A float takes a polynomial in f. A double takes one
-// in s = f / (2 + f), where log(1 + f) = 2 s + s^3 Q(s^2) and 2 s = f - s f.
+// x = 2^e (1 + f), with 1 + f between sqrt(1/2) and sqrt(2). A float takes a polynomial in f. A double takes
+// one in s = f / (2 + f), where log(1 + f) = 2 s + s^3 Q(s^2) and 2 s = f - s f.
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
@@ -22,7 +22,8 @@ KYBOS_INLINE V log(V x) {
   const V f = as_real((shifted & Bits(F::fraction_mask)) + Bits(root_half)) - V(1);
   // The exponent field becomes the fraction of a number whose ulp is 1.
   constexpr T unit_ulp = 1 / F::epsilon;
-  const V e = as_real(shift_right<F::fraction_bits>(shifted) | Bits(as_bits(unit_ulp))) - V(unit_ulp + F::bias);
+  const V e =
+      as_real(shift_right<F::fraction_bits>(shifted) | Bits(as_bits(unit_ulp))) - V(unit_ulp + F::bias);
 
   constexpr auto q = log_series(T{});
   V rest;

@@ -36,8 +36,8 @@ struct ScaledGrid {
   }
 };
 
-/// low + k * step, rounded downwards. The step is exact, in two parts, and the sum is carried to twice the precision
-/// of T. Nothing may overflow, and step.high must be far from underflow.
+/// low + k * step, rounded downwards. The step is exact, in two parts, and the sum is carried to twice the
+/// precision of T. Nothing may overflow, and step.high must be far from underflow.
 template <class T>
 struct FlooredGrid {
   T low;
@@ -60,7 +60,9 @@ class EvenGrid {
  public:
   KYBOS_INLINE EvenGrid(double first, double last, double n) : n_(n), inverse_(1 / larger(n, 1.0)) {
     const double size = larger(absolute(first), absolute(last));
-    const int exponent = size > 0x1p900 ? -100 : size < 0x1p-800 ? 300 : 0;  // away from overflow and underflow
+    const int exponent = size > 0x1p900    ? -100
+                         : size < 0x1p-800 ? 300
+                                           : 0;  // away from overflow and underflow
     first_ = first * power_of_two<double>(exponent);
     last_ = last * power_of_two<double>(exponent);
     scale_ = power_of_two<double>(-exponent);

@@ -81,7 +81,9 @@ KYBOS_INLINE constexpr T larger(T a, T b) {
 }
 
 /// count / size, rounded up.
-KYBOS_INLINE constexpr i64 groups_of(i64 count, i64 size) { return count / size + (count % size != 0 ? 1 : 0); }
+KYBOS_INLINE constexpr i64 groups_of(i64 count, i64 size) {
+  return count / size + (count % size != 0 ? 1 : 0);
+}
 
 }  // namespace detail
 }  // namespace kybos

@@ -102,7 +102,8 @@ KYBOS_INLINE RealLane<W> to_real(W integer) {
 KYBOS_INLINE float fused(float a, float b, float c) { return ::fmaf(a, b, c); }
 KYBOS_INLINE double fused(double a, double b, double c) { return ::fma(a, b, c); }
 
-/// Where test < 0, the largest number below the value, which must then be finite and not +0. Elsewhere the value.
+/// Where test < 0, the largest number below the value, which must then be finite and not +0. Elsewhere the
+/// value.
 template <Real T>
 KYBOS_INLINE T step_down_if_negative(T test, T value) {
   const Unsigned<T> bits = as_bits(value);

@@ -4,7 +4,8 @@
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
     defined(__NO_SIGNED_ZEROS__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "Kybos gives the same bits everywhere only under IEEE arithmetic: remove -ffast-math, or add -fno-fast-math"
+#error \
+    "Kybos gives the same bits everywhere only under IEEE arithmetic: remove -ffast-math, or add -fno-fast-math"
 #endif
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || !defined(__SIZEOF_INT128__)

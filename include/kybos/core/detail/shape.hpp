@@ -1,4 +1,5 @@
-// Logical indexing: element i of an array is counted with the last index running fastest, whatever the layout.
+// Logical indexing: element i of an array is counted with the last index running fastest, whatever the
+// layout.
 #pragma once
 
 #include <kybos/core/detail/integers.hpp>
@@ -7,8 +8,8 @@ namespace kybos::detail {
 
 inline constexpr int max_rank = 8;
 
-/// Extents and strides, in elements. Dimensions of extent 1 are dropped, and neighbours that memory lays out as
-/// one are merged, so a LayoutRight View of any rank has one dimension of stride 1.
+/// Extents and strides, in elements. Dimensions of extent 1 are dropped, and neighbours that memory lays out
+/// as one are merged, so a LayoutRight View of any rank has one dimension of stride 1.
 template <int MaxRank>
 struct Shape {
   int rank = 1;

@@ -17,8 +17,10 @@ namespace kybos::detail {
 std::string decimal(Wide<3> value);
 
 [[noreturn, gnu::cold]] void throw_bad_call(const char* call, const char* cause);
-[[noreturn, gnu::cold]] void throw_bad_real(const char* call, const char* name, float value, const char* need);
-[[noreturn, gnu::cold]] void throw_bad_real(const char* call, const char* name, double value, const char* need);
+[[noreturn, gnu::cold]] void throw_bad_real(const char* call, const char* name, float value,
+                                            const char* need);
+[[noreturn, gnu::cold]] void throw_bad_real(const char* call, const char* name, double value,
+                                            const char* need);
 [[noreturn, gnu::cold]] void throw_bad_integer(const char* call, const char* name, bool negative,
                                                Wide<3> magnitude, const char* need);
 [[noreturn, gnu::cold]] void throw_exhausted(const char* call, bool seeded);

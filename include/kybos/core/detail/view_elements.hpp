@@ -14,13 +14,14 @@ template <class V>
 inline constexpr int static_rank<V> = static_cast<int>(V::rank());
 
 template <AnyView V>
-using ElementsOf = Elements<typename V::value_type, static_rank<V> < 0 ? max_rank : larger(static_rank<V>, 1)>;
+using ElementsOf = Elements < typename V::value_type,
+      static_rank<V><0 ? max_rank : larger(static_rank<V>, 1)>;
 
 template <AnyView V>
 KYBOS_INLINE ElementsOf<V> elements_of(const V& view) {
   ElementsOf<V> elements{view.data(), {}};
   if constexpr (static_rank<V> != 0) {
-    for (int r = 0; r < static_cast<int>(view.rank()); ++r) {
+    for (unsigned r = 0; r < static_cast<unsigned>(view.rank()); ++r) {
       elements.shape.append(static_cast<i64>(view.extent(r)), static_cast<i64>(view.stride(r)));
     }
   }

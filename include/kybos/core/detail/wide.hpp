@@ -13,9 +13,11 @@ struct Wide {
 
   Wide() = default;
 
-  KYBOS_INLINE constexpr explicit Wide(u128 value) {
+  /// From an integer that is not negative.
+  template <Integer T>
+  KYBOS_INLINE constexpr explicit Wide(T value) {
     limbs[0] = static_cast<u64>(value);
-    if constexpr (N > 1) limbs[1] = static_cast<u64>(value >> 64);
+    if constexpr (N > 1 && sizeof(T) == 16) limbs[1] = static_cast<u64>(value >> 64);
   }
 
   /// Drops limbs or adds zero ones.
@@ -84,7 +86,8 @@ struct Wide {
 
 /// a * b + addend, which always fits.
 template <int N, int M>
-KYBOS_INLINE constexpr Wide<N + M> multiply_add(const Wide<N>& a, const Wide<M>& b, const Wide<N>& addend = {}) {
+KYBOS_INLINE constexpr Wide<N + M> multiply_add(const Wide<N>& a, const Wide<M>& b,
+                                                const Wide<N>& addend = {}) {
   Wide<N + M> result(addend);
   for (int j = 0; j < M; ++j) {
     u64 carry = 0;

@@ -28,7 +28,8 @@ class ComplexOf {
   KYBOS_ALLOW_HOST_TYPES
   template <class Source>
   KYBOS_INLINE C sample(Source& source) const {
-    KOKKOS_IF_ON_DEVICE((if (HostComplex<C>) fail("sample", "a device needs Kokkos::complex, not std::complex");))
+    KOKKOS_IF_ON_DEVICE(
+        (if (HostComplex<C>) fail("sample", "a device needs Kokkos::complex, not std::complex");))
     const auto real = source(real_);
     return C(real, source(imaginary_));
   }

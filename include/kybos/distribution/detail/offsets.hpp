@@ -1,5 +1,5 @@
-// An offset among s values is floor(k s / 2^K), with K = 64 up to s = 2^32, 128 up to 2^64, and 192 above. There is
-// no rejection: the probabilities differ by a factor of at most 1 + 1 / floor(2^K / s).
+// An offset among s values is floor(k s / 2^K), with K = 64 up to s = 2^32, 128 up to 2^64, and 192 above.
+// There is no rejection: the probabilities differ by a factor of at most 1 + 1 / floor(2^K / s).
 #pragma once
 
 #include <kybos/core/detail/wide.hpp>

@@ -21,8 +21,8 @@ concept Character = OneOf<T, char, char8_t, char16_t, char32_t, wchar_t>;
 template <Character C>
 KYBOS_FUNCTION C whole_character(C unit) {
   const auto code = static_cast<u32>(static_cast<Unsigned<C>>(unit));
-  require(sizeof(C) == 1 ? code < 0x80 : code < 0xD800 || code > 0xDFFF, "Pick", "a code unit of the string", code,
-          "that is only part of a character: use a char32_t string, such as U\"...\"");
+  require(sizeof(C) == 1 ? code < 0x80 : code < 0xD800 || code > 0xDFFF, "Pick", "a code unit of the string",
+          code, "that is only part of a character: use a char32_t string, such as U\"...\"");
   return unit;
 }
 
@@ -39,7 +39,8 @@ class ViewItems {
   KYBOS_INLINE const ElementsOf<V>& elements() const { return elements_; }
 
   KYBOS_INLINE Item operator[](i64 i) const {
-    KOKKOS_IF_ON_HOST((if (!host_can_access<memory_space>) fail("Pick", "the host cannot read this View's memory");))
+    KOKKOS_IF_ON_HOST(
+        (if (!host_can_access<memory_space>) fail("Pick", "the host cannot read this View's memory");))
     KOKKOS_IF_ON_DEVICE((if (!can_access<Kokkos::DefaultExecutionSpace, memory_space>)
                              fail("Pick", "the device cannot read this View's memory");))
     return elements_[i];
@@ -70,7 +71,9 @@ class InlineItems {
   /// A braced list is never a string.
   KYBOS_FUNCTION explicit InlineItems(T (&&items)[N]) { copy(items); }
   KYBOS_FUNCTION explicit InlineItems(const Kokkos::Array<T, N>& items) { copy(items); }
-  explicit InlineItems(const std::array<T, N>& items) : size_(N) { std::copy(items.begin(), items.end(), items_); }
+  explicit InlineItems(const std::array<T, N>& items) : size_(N) {
+    std::copy(items.begin(), items.end(), items_);
+  }
 
   template <class... Ts>
   explicit InlineItems(const std::tuple<Ts...>& items)
@@ -110,7 +113,8 @@ class HostItems {
 
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_INLINE T operator[](i64 i) const {
-    KOKKOS_IF_ON_DEVICE((fail("Pick", "a device cannot read a standard container: pick from a View or an array");))
+    KOKKOS_IF_ON_DEVICE(
+        (fail("Pick", "a device cannot read a standard container: pick from a View or an array");))
     return (*items_)[static_cast<std::size_t>(i)];
   }
 
@@ -125,9 +129,12 @@ class HostItems {
       if constexpr (requires { typename Collection::traits_type; }) {
         for (const T unit : items) whole_character(unit);
       }
-      if constexpr (requires { typename Collection::hasher; }) {  // its order differs between standard libraries
-        static_assert(std::totally_ordered<typename Collection::key_type>,
-                      "kybos::Pick: the keys of an unordered container must have a < to put them in a fixed order");
+      if constexpr (requires {
+                      typename Collection::hasher;
+                    }) {  // its order differs between standard libraries
+        static_assert(
+            std::totally_ordered<typename Collection::key_type>,
+            "kybos::Pick: the keys of an unordered container must have a < to put them in a fixed order");
         std::sort(items.begin(), items.end(), [](const T& a, const T& b) {
           if constexpr (std::totally_ordered<T>) {
             return a < b;
@@ -165,9 +172,11 @@ using FixedItems = std::conditional_t<std::is_trivially_copyable_v<T> && std::is
 
 template <class Collection>
 struct ItemsFor {
-  static_assert(requires(const Collection& c) { std::begin(c); },
-                "kybos::Pick: the collection must be a View, an array, a tuple, a string or a standard container");
-  using type = HostItems<typename Assignable<std::iter_value_t<decltype(std::begin(std::declval<const Collection&>()))>>::type>;
+  static_assert(
+      requires(const Collection& c) { std::begin(c); },
+      "kybos::Pick: the collection must be a View, an array, a tuple, a string or a standard container");
+  using type = HostItems<
+      typename Assignable<std::iter_value_t<decltype(std::begin(std::declval<const Collection&>()))>>::type>;
 };
 
 template <AnyView V>

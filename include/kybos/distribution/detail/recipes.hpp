@@ -3,10 +3,12 @@
 //
 // A distribution offers its recipe to host fills by two members:
 //
-//   using Vectorised = Itself;                               // so that a derived class does not inherit the offer
-//   template <class Run> bool with_recipe(Run run) const;    // run(recipe), or false if these parameters have none
+//   using Vectorised = Itself;                               // so that a derived class does not inherit the
+//   offer template <class Run> bool with_recipe(Run run) const;    // run(recipe), or false if these
+//   parameters have none
 //
-// One without a recipe, whose values are its `operator[]` at offsets up to `last_offset()`, gets vectorised offsets.
+// One without a recipe, whose values are its `operator[]` at offsets up to `last_offset()`, gets vectorised
+// offsets.
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
@@ -25,6 +27,9 @@ template <class U, bool Mirrored>
 struct IntegerRecipe {
   using Result = U;
 };
+
+/// Whether offsets up to `last` have a span below 2^32.
+constexpr bool has_narrow_span(u64 last) { return last < 0xFFFFFFFF; }
 
 /// first + step * floor(k * span / 2^64), wrapping, for a span below 2^32.
 template <class U>
@@ -97,15 +102,17 @@ template <class... Types>
 struct List {};
 
 template <class T>
-using RealRecipes = List<ExactRecipe<T, Format<T>::digits>, ExactRecipe<T, Format<T>::fraction_bits>,
-                         ScaledRecipe<T>, FlooredRecipe<T>, GridRecipe<T>, NormalRecipe<T>, ExponentialRecipe<T>>;
+using RealRecipes =
+    List<ExactRecipe<T, Format<T>::digits>, ExactRecipe<T, Format<T>::fraction_bits>, ScaledRecipe<T>,
+         FlooredRecipe<T>, GridRecipe<T>, NormalRecipe<T>, ExponentialRecipe<T>>;
 
 template <class... U>
 using IntegerRecipes = List<IntegerRecipe<U, false>..., IntegerRecipe<U, true>..., RangeRecipe<U>...>;
 
 /// All that have a vector kernel.
-using Recipes = List<BoolRecipe, IntegerRecipes<std::uint8_t, std::uint16_t, u32, u64>, IntegerRecipe<u128, false>,
-                     WideRangeRecipe, ExactRecipe<float, 11>, RealRecipes<float>, RealRecipes<double>>;
+using Recipes =
+    List<BoolRecipe, IntegerRecipes<std::uint8_t, std::uint16_t, u32, u64>, IntegerRecipe<u128, false>,
+         WideRangeRecipe, ExactRecipe<float, 11>, RealRecipes<float>, RealRecipes<double>>;
 
 /// The bits that widen a float's refined cell to a double's.
 inline constexpr int refining_bits = Format<double>::fraction_bits - Format<float>::fraction_bits;

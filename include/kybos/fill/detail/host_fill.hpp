@@ -1,5 +1,5 @@
-// A host thread's part of a fill. It goes chunk by chunk: the vector kernels write a chunk's bits to a buffer, and
-// turn them into values while they are still in the L1 cache.
+// A host thread's part of a fill. It goes chunk by chunk: the vector kernels write a chunk's bits to a
+// buffer, and turn them into values while they are still in the L1 cache.
 #pragma once
 
 #include <kybos/core/detail/shape.hpp>
@@ -10,6 +10,10 @@ namespace kybos::detail {
 
 /// A whole number of rounds of each core's vector loop, which makes 1 to 6 times 2^11 bits.
 inline constexpr int chunk_bits = 60 << 11;
+
+/// A fill of this size waits on memory, which shorter chunks keep busy more evenly.
+inline constexpr i64 streaming_bytes = 1 << 23;
+inline constexpr int streaming_chunk_bits = 24 << 11;
 
 /// Below this many bits, a fill takes them straight from the core.
 inline constexpr int least_buffered_bits = 512;
@@ -24,13 +28,15 @@ struct Stretch {
 };
 
 template <class Recipe>
-void transform(const Transform<Recipes>& transforms, const Recipe& recipe, BitWindow window, int count, void* out, Retries& retries) {
+void transform(const Transform<Recipes>& transforms, const Recipe& recipe, BitWindow window, int count,
+               void* out, Retries& retries) {
   static_cast<const Transform<Recipe>&>(transforms).run(recipe, window, count, out, retries);
 }
 
 /// Turns a window into draws `first` to `first + count - 1` by the distribution's recipe, if it has one.
 template <class G, class D>
-bool write_by_recipe(const Transform<Recipes>& transforms, const Draws<G, D>& draws, BitWindow window, i64 first, int count, typename D::result_type* out) {
+bool write_by_recipe(const Transform<Recipes>& transforms, const Draws<G, D>& draws, BitWindow window,
+                     i64 first, int count, typename D::result_type* out) {
   Retries retries;  // NOLINT(*-member-init)
   int parts = 1;    // of a draw: 2 for a complex one
   const bool done = draws.distribution.with_recipe([&]<class Recipe>(const Recipe& recipe) {
@@ -49,11 +55,13 @@ bool write_by_recipe(const Transform<Recipes>& transforms, const Draws<G, D>& dr
 
 /// The same for a distribution that looks its values up by offset.
 template <class D>
-bool write_by_offsets(const Transform<Recipes>& transforms, const D& distribution, BitWindow window, int count, typename D::result_type* __restrict out) {
-  if (distribution.last_offset() >= 0xFFFFFFFF) return false;
+bool write_by_offsets(const Transform<Recipes>& transforms, const D& distribution, BitWindow window,
+                      int count, typename D::result_type* __restrict out) {
+  if (!has_narrow_span(distribution.last_offset())) return false;
   Retries none;  // NOLINT(*-member-init)
   alignas(64) u32 offsets[chunk_bits / 64];
-  transform(transforms, RangeRecipe<u32>{0, 1, static_cast<u32>(distribution.last_offset()) + 1}, window, count, offsets, none);
+  transform(transforms, RangeRecipe<u32>{0, 1, static_cast<u32>(distribution.last_offset()) + 1}, window,
+            count, offsets, none);
   KYBOS_UNROLL
   for (int i = 0; i < count; ++i) out[i] = distribution[offsets[i]];
   return true;
@@ -65,7 +73,8 @@ struct IgnoreRecipe {
 
 /// Returns false if no vector kernel serves.
 template <class G, class D>
-bool write_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first, int count, typename D::result_type* out) {
+bool write_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first, int count,
+                     typename D::result_type* out) {
   if constexpr (requires { requires std::is_same_v<typename D::Vectorised, D>; }) {
     if (const Transform<Recipes>* transforms = vector_transforms()) {
       if constexpr (requires { draws.distribution.with_recipe(IgnoreRecipe{}); }) {
@@ -78,19 +87,20 @@ bool write_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first, int 
   return false;
 }
 
-/// Writes `count` draws from `first` on to contiguous memory. A sampler that throws ends the program, as it would
-/// in any kernel, because the destination is half written.
+/// Writes `count` draws from `first` on to contiguous memory. A sampler that throws ends the program, as it
+/// would in any kernel, because the destination is half written.
 template <class G, class D>
 void fill_stretch(const Draws<G, D>& draws, i64 first, i64 count, typename D::result_type* data) noexcept {
   using Core = typename G::Core;
   const Stretch<typename D::result_type> out{data, first};
   const i64 last = first + count;
   const int bits = draws.bits();
-  if (bits > chunk_bits / 2 || count < groups_of(least_buffered_bits, bits)) {
+  if (bits > streaming_chunk_bits / 2 || count < groups_of(least_buffered_bits, bits)) {
     draws.write_from_registers(first, last, out);
     return;
   }
 
+  const int chunk = count < streaming_bytes / i64{sizeof(*data)} ? chunk_bits : streaming_chunk_bits;
   constexpr int limbs = chunk_bits / 64 + block_overshoot;
   alignas(64) u64 buffer[limbs + 2 * window_margin];
   u64* const top = buffer + limbs + window_margin;
@@ -99,10 +109,11 @@ void fill_stretch(const Draws<G, D>& draws, i64 first, i64 count, typename D::re
     const G start = draws.at(i);
     const int offset = Access::block_offset(start);
     // Whole groups of vectors where there is a choice.
-    const int most = smaller((chunk_bits - offset) / bits, max_transform_count / 2);
+    const int most = smaller((chunk - offset) / bits, max_transform_count / 2);
     const auto n = static_cast<int>(last - i <= most ? last - i : most < 64 ? most : most / 32 * 32);
     const int blocks = (offset + n * bits + Core::block_bits - 1) / Core::block_bits;
-    write_blocks(Access::id(start), Access::block_index(start), blocks, top, {&out[i], n * i64{sizeof(*data)}});
+    write_blocks(Access::id(start), Access::block_index(start), blocks, top,
+                 {&out[i], n * i64{sizeof(*data)}});
     const BitWindow window{top - blocks * Core::block_limbs, blocks * Core::block_bits - offset};
     if (!write_by_kernel(draws, window, i, n, &out[i])) draws.write(window, i, i + n, out);
     i += n;
@@ -111,7 +122,8 @@ void fill_stretch(const Draws<G, D>& draws, i64 first, i64 count, typename D::re
 
 /// Does share `part` of `parts` of a fill.
 template <class G, class D, int Rank>
-void fill_share(const Draws<G, D>& draws, const Elements<typename D::result_type, Rank>& out, i64 part, i64 parts) noexcept {
+void fill_share(const Draws<G, D>& draws, const Elements<typename D::result_type, Rank>& out, i64 part,
+                i64 parts) noexcept {
   using T = typename D::result_type;
   const i64 share = groups_of(out.size(), 256 * parts) * 256;
   const i64 first = smaller(part * share, out.size());

@@ -41,8 +41,9 @@ struct Producer {
 
 inline constexpr std::size_t max_scattered_size = 64;
 
-/// Does share `part` of `parts` of filling an array of any layout, whose elements are trivially copyable and at most
-/// max_scattered_size bytes long.
-void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int element_size, i64 part, i64 parts) noexcept;
+/// Does share `part` of `parts` of filling an array of any layout, whose elements are trivially copyable and
+/// at most max_scattered_size bytes long.
+void scatter(Producer producer, void* data, const Shape<max_rank>& shape, int element_size, i64 part,
+             i64 parts) noexcept;
 
 }  // namespace kybos::detail

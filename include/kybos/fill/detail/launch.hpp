@@ -35,7 +35,8 @@ void launch_fill(const Exec& exec, const Draws<G, D>& draws, const Out& out) {
   if constexpr (can_access<Exec, Kokkos::HostSpace>) {
     const i64 least_share = groups_of(least_share_bits, larger(draws.bits(), 8));
     const i64 parts = clamp<i64>(out.size() / least_share, 1, exec.concurrency());
-    Kokkos::parallel_for(fill_label, range_policy(exec, parts), [=](i64 part) { fill_share(draws, out, part, parts); });
+    Kokkos::parallel_for(fill_label, range_policy(exec, parts),
+                         [=](i64 part) { fill_share(draws, out, part, parts); });
   } else {
     const FillInRuns<G, D, Out> job{draws, out};
     Kokkos::parallel_for(fill_label, range_policy(exec, job.runs()), job);

@@ -1,5 +1,5 @@
-// How one verb serves both kinds of generator. It starts from current(rng) and returns commit(rng, ...): for an
-// immutable generator that is the next one, while a StatefulRNG is advanced instead.
+// How one verb serves both kinds of generator. It starts from current(rng) and returns commit(rng, ...): for
+// an immutable generator that is the next one, while a StatefulRNG is advanced instead.
 #pragma once
 
 #include <kybos/generator/generator.hpp>
@@ -43,7 +43,8 @@ KYBOS_INLINE void commit(StatefulRNG<G>& rng, const G& next) {
 
 KYBOS_ALLOW_HOST_TYPES
 template <class Core, class T>
-KYBOS_INLINE Next<T, Generator<Core>> commit(const Generator<Core>& /*rng*/, const Generator<Core>& next, T value) {
+KYBOS_INLINE Next<T, Generator<Core>> commit(const Generator<Core>& /*rng*/, const Generator<Core>& next,
+                                             T value) {
   return {static_cast<T&&>(value), next};
 }
 

@@ -4,8 +4,8 @@
 
 namespace kybos::detail {
 
-/// Reads a stream block by block, in registers. It computes a block only when a bit of it is taken, and leaves
-/// checking the end of the stream to its caller.
+/// Reads a stream block by block, in registers. It computes a block only when a bit of it is taken, and
+/// leaves checking the end of the stream to its caller.
 template <class Core>
 class BitReader {
  public:

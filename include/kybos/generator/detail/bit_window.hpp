@@ -1,7 +1,7 @@
 // A stretch of a stream in host memory.
 //
-// Its 64-bit limbs lie at descending addresses, so the stretch reads as one long little-endian integer whose top
-// bit comes first in the stream. Any field is then a load and a shift, for scalars and vectors alike.
+// Its 64-bit limbs lie at descending addresses, so the stretch reads as one long little-endian integer whose
+// top bit comes first in the stream. Any field is then a load and a shift, for scalars and vectors alike.
 #pragma once
 
 #include <kybos/generator/detail/stream_id.hpp>
@@ -38,7 +38,8 @@ inline constexpr int batch_blocks = larger(16, 2048 / Core::block_bits);
 /// The bits that a host thread has computed ahead.
 template <class Core>
 struct StreamWindow {
-  KYBOS_INLINE StreamWindow() {}  // NOLINT(*-member-init, *-equals-default): clearing it would cost more than a draw
+  KYBOS_INLINE StreamWindow() {
+  }  // NOLINT(*-member-init, *-equals-default): clearing it would cost more than a draw
 
   StreamId<Core> id;
   typename Core::Count room;  // just after the last bit of the window
@@ -49,8 +50,8 @@ struct StreamWindow {
   KYBOS_INLINE u64* limbs() { return storage + 1; }
 };
 
-/// Throws StreamExhausted unless the stream has `bits` more, counting those in the window. Then tops the window up to
-/// at least that many, or 64, and returns its new `left`. Compiled for each core.
+/// Throws StreamExhausted unless the stream has `bits` more, counting those in the window. Then tops the
+/// window up to at least that many, or 64, and returns its new `left`. Compiled for each core.
 template <class Core>
 i64 refill(StreamWindow<Core>& window, int bits, const char* call);
 
@@ -63,9 +64,10 @@ struct Upcoming {
   i64 bytes = 0;
 };
 
-/// Writes `count` blocks from block `first` on, downwards from just below `top`, with the widest vector instructions
-/// that the processor has. Meanwhile it prefetches what is upcoming. Compiled for each core.
+/// Writes `count` blocks from block `first` on, downwards from just below `top`, with the widest vector
+/// instructions that the processor has. Meanwhile it prefetches what is upcoming. Compiled for each core.
 template <class Core>
-void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top, Upcoming upcoming) noexcept;
+void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
+                  Upcoming upcoming) noexcept;
 
 }  // namespace kybos::detail

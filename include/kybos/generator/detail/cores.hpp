@@ -7,23 +7,23 @@
 #include <kybos/generator/detail/threefry.hpp>
 
 // Calls X(public name, core) for each one.
-#define KYBOS_FOR_EACH_GENERATOR(X)         \
-  X(Philox2x32, Philox<u32, 2, 10>)         \
-  X(Philox4x32, Philox<u32, 4, 10>)         \
-  X(Philox4x32R7, Philox<u32, 4, 7>)        \
-  X(Philox2x64, Philox<u64, 2, 10>)         \
-  X(Philox2x64R6, Philox<u64, 2, 6>)        \
-  X(Philox4x64, Philox<u64, 4, 10>)         \
-  X(Philox4x64R7, Philox<u64, 4, 7>)        \
-  X(Threefry2x32, Threefry<u32, 2, 20>)     \
-  X(Threefry4x32, Threefry<u32, 4, 20>)     \
-  X(Threefry4x32R12, Threefry<u32, 4, 12>)  \
-  X(Threefry2x64, Threefry<u64, 2, 20>)     \
-  X(Threefry2x64R13, Threefry<u64, 2, 13>)  \
-  X(Threefry4x64, Threefry<u64, 4, 20>)     \
-  X(Threefry4x64R13, Threefry<u64, 4, 13>)  \
-  X(ChaCha8, ChaCha<8>)                     \
-  X(ChaCha12, ChaCha<12>)                   \
+#define KYBOS_FOR_EACH_GENERATOR(X)        \
+  X(Philox2x32, Philox<u32, 2, 10>)        \
+  X(Philox4x32, Philox<u32, 4, 10>)        \
+  X(Philox4x32R7, Philox<u32, 4, 7>)       \
+  X(Philox2x64, Philox<u64, 2, 10>)        \
+  X(Philox2x64R6, Philox<u64, 2, 6>)       \
+  X(Philox4x64, Philox<u64, 4, 10>)        \
+  X(Philox4x64R7, Philox<u64, 4, 7>)       \
+  X(Threefry2x32, Threefry<u32, 2, 20>)    \
+  X(Threefry4x32, Threefry<u32, 4, 20>)    \
+  X(Threefry4x32R12, Threefry<u32, 4, 12>) \
+  X(Threefry2x64, Threefry<u64, 2, 20>)    \
+  X(Threefry2x64R13, Threefry<u64, 2, 13>) \
+  X(Threefry4x64, Threefry<u64, 4, 20>)    \
+  X(Threefry4x64R13, Threefry<u64, 4, 13>) \
+  X(ChaCha8, ChaCha<8>)                    \
+  X(ChaCha12, ChaCha<12>)                  \
   X(ChaCha20, ChaCha<20>)
 
 namespace kybos::detail {
@@ -59,10 +59,14 @@ struct Sizes : Cipher {
   KYBOS_INLINE static constexpr Count full_room() { return Count::power_of_two(capacity_log2) + Count(1); }
 
   /// The block that holds the next bit.
-  KYBOS_INLINE static Index block_index(const Count& room) { return static_cast<Index>(((full_room() - room) >> block_shift).low()); }
+  KYBOS_INLINE static Index block_index(const Count& room) {
+    return static_cast<Index>(((full_room() - room) >> block_shift).low());
+  }
 
   /// How many bits of that block are behind.
-  KYBOS_INLINE static int block_offset(const Count& room) { return static_cast<int>((1 - room.limbs[0]) % block_bits); }
+  KYBOS_INLINE static int block_offset(const Count& room) {
+    return static_cast<int>((1 - room.limbs[0]) % block_bits);
+  }
 };
 
 enum class CoreId : unsigned char {
@@ -72,10 +76,10 @@ enum class CoreId : unsigned char {
       count
 };
 
-#define KYBOS_CORE(public_name, ...)                          \
-  struct public_name##Core : Sizes<__VA_ARGS__> {             \
-    static constexpr CoreId id = CoreId::public_name;         \
-    static constexpr const char* name = #public_name;         \
+#define KYBOS_CORE(public_name, ...)                  \
+  struct public_name##Core : Sizes<__VA_ARGS__> {     \
+    static constexpr CoreId id = CoreId::public_name; \
+    static constexpr const char* name = #public_name; \
   };
 KYBOS_FOR_EACH_GENERATOR(KYBOS_CORE)
 #undef KYBOS_CORE

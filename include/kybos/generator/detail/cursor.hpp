@@ -1,5 +1,5 @@
-// The two ways in which a StatefulRNG keeps the bits that it has computed but not yet used. They give the same
-// values: a device thread uses the first, a host thread the second.
+// The two ways in which a StatefulRNG keeps the bits that it has computed but not yet used. They give the
+// same values: a device thread uses the first, a host thread the second.
 #pragma once
 
 #include <kybos/generator/detail/bit_reader.hpp>
@@ -30,8 +30,8 @@ class RegisterCursor {
   BitReader<Core> reader_;
 };
 
-/// Keeps a batch of blocks in memory. A draw inlines only a comparison and a load, so that the functions around it
-/// stay small enough to be inlined themselves.
+/// Keeps a batch of blocks in memory. A draw inlines only a comparison and a load, so that the functions
+/// around it stay small enough to be inlined themselves.
 template <class Core>
 class WindowCursor {
  public:

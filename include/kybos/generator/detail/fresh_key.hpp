@@ -8,9 +8,10 @@ namespace kybos::detail {
 /// A key, read word by word.
 template <class Core>
 struct FreshKey {
-  static_assert(Core::has_streams,
-                "kybos: streams and spawn need a counter with room for a stream number; use a generator such as "
-                "Philox4x32 in place of Philox2x32 or Threefry2x32");
+  static_assert(
+      Core::has_streams,
+      "kybos: streams and spawn need a counter with room for a stream number; use a generator such as "
+      "Philox4x32 in place of Philox2x32 or Threefry2x32");
   using result_type = typename Core::Key;
 
   KYBOS_INLINE static constexpr int bits() { return Core::key_bits; }

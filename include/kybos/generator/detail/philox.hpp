@@ -32,7 +32,8 @@ struct Philox {
   static constexpr auto key_step1 = static_cast<Word>(0xBB67AE8584CAA73B >> (64 - width<Word>));
 
   template <class W, int... Round>
-  KYBOS_INLINE static void run(const Words<W, N / 2>& key, Words<W, N>& x, std::integer_sequence<int, Round...>) {
+  KYBOS_INLINE static void run(const Words<W, N / 2>& key, Words<W, N>& x,
+                               std::integer_sequence<int, Round...>) {
     (round<Round>(key, x), ...);
   }
 

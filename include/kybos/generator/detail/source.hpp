@@ -14,7 +14,8 @@ KYBOS_OUT_OF_LINE u64 private_bits(Generator<Core> rng, u64 offset, int count) {
   typename Core::Block block{};
   for (u64 limb = offset / 64; limb <= last / 64; ++limb) {
     const auto slot = static_cast<int>(limb % Core::block_limbs);
-    if (limb == offset / 64 || slot == 0) block = Access::id(rng).private_block(position, limb / Core::block_limbs);
+    if (limb == offset / 64 || slot == 0)
+      block = Access::id(rng).private_block(position, limb / Core::block_limbs);
     limbs <<= 64;
     KYBOS_UNROLL
     for (int i = 0; i < Core::block_limbs; ++i) limbs |= i == slot ? block[i] : 0;
@@ -48,7 +49,8 @@ class Source {
     return private_bits(origin_(used_), private_used_ - static_cast<u64>(count), count);
   }
 
-  /// One draw of another distribution, as a part of this one. It gets its own fixed bits if that many are left.
+  /// One draw of another distribution, as a part of this one. It gets its own fixed bits if that many are
+  /// left.
   template <class D>
   KYBOS_INLINE typename D::result_type operator()(const D& part) {
     const int end = end_;
@@ -83,7 +85,8 @@ inline constexpr int max_draw_bits = 1 << 30;
 template <class D>
 KYBOS_INLINE int draw_bits(const char* call, const D& distribution) {
   const auto bits = distribution.bits();
-  require(bits >= 1 && bits <= max_draw_bits, call, "the distribution's bits()", bits, "it must be from 1 to 2^30");
+  require(bits >= 1 && bits <= max_draw_bits, call, "the distribution's bits()", bits,
+          "it must be from 1 to 2^30");
   return static_cast<int>(bits);
 }
 

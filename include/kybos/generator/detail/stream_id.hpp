@@ -1,4 +1,5 @@
-// A stream without a position, and what follows from it: its blocks, its children's keys, its private streams.
+// A stream without a position, and what follows from it: its blocks, its children's keys, its private
+// streams.
 #pragma once
 
 #include <kybos/generator/detail/cores.hpp>

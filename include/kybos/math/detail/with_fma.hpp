@@ -6,8 +6,8 @@
 
 namespace kybos::detail {
 
-#if defined(__x86_64__) && !defined(__FMA__) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && \
-    !defined(__SYCL_DEVICE_ONLY__) && !defined(__NVCOMPILER)
+#if defined(__x86_64__) && !defined(__FMA__) && !defined(__CUDA_ARCH__) && \
+    !defined(__HIP_DEVICE_COMPILE__) && !defined(__SYCL_DEVICE_ONLY__) && !defined(__NVCOMPILER)
 
 template <class F, class... Args>
 __attribute__((target("fma"), flatten, noinline)) auto call_with_fma(F function, Args... args) {
@@ -21,7 +21,8 @@ __attribute__((cold, noinline)) auto call_without_fma(F function, Args... args) 
 
 template <class F, class... Args>
 KYBOS_INLINE auto with_fma(F function, Args... args) {
-  return __builtin_cpu_supports("fma") ? call_with_fma(function, args...) : call_without_fma(function, args...);
+  return __builtin_cpu_supports("fma") ? call_with_fma(function, args...)
+                                       : call_without_fma(function, args...);
 }
 
 #else

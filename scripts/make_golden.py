@@ -1,0 +1,76 @@
+#!/usr/bin/env python3
+"""Writes unit_tests/generator/golden.inc from the stream law's reference model, stream_law.py.
+
+The model is an independent implementation in exact integer arithmetic, and is not part of this project.
+golden_test.cpp makes the same calls in the same order.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import struct
+import sys
+from pathlib import Path
+from typing import Any
+
+OUTPUT = Path(__file__).resolve().parent.parent / "unit_tests/generator/golden.inc"
+
+# The library's name, and the model's shape and rounds.
+GENERATORS = [
+    *[(f"Philox{shape}", f"Philox{shape}", 10) for shape in ("2x32", "4x32", "2x64", "4x64")],
+    *[(f"Threefry{shape}", f"Threefry{shape}", 20) for shape in ("2x32", "4x32", "2x64", "4x64")],
+    *[(f"Philox{shape}R{n}", f"Philox{shape}", n) for shape, n in (("4x32", 7), ("2x64", 6), ("4x64", 7))],
+    *[(f"Threefry{shape}R{n}", f"Threefry{shape}", n) for shape, n in (("4x32", 12), ("2x64", 13), ("4x64", 13))],
+    *[(f"ChaCha{n}", "ChaCha", n) for n in (8, 12, 20)],
+]
+
+
+def pattern(value: float) -> int:
+    return int.from_bytes(struct.pack(">d", value), "big")
+
+
+def halves(value: int) -> list[int]:
+    return [value >> 64, value % 2**64]
+
+
+def values(model: Any, shape: str, rounds: int) -> list[int]:
+    sizes = model.SHAPES[shape]
+    seed = 0x0123456789ABCDEFFEDCBA9876543210 % 2 ** (sizes.key_words * sizes.width)
+
+    def at(position: int) -> Any:
+        return model.Stream(shape, seed, position, rounds)
+
+    g = at(12345)
+    out = [pattern(g.normal()), pattern(g.exponential())]
+    out += [g.bits(1), g.bits(8), g.bits(16), g.bits(32), g.bits(64), *halves(g.bits(128))]
+    out += [pattern(g.uniform(width)) for width in (16, 32, 64)]
+    out += [pattern(g.open_unit(width)) for width in (32, 64)]
+    out += [g.range(-100, 100, 7), g.range(0, 2**32 - 1), g.range(0, 2**32), g.range(2**64 - 1, 0, -1)]
+    out += [*halves(g.range(0, 2**64)), *halves(g.range(5, 2**127 + 11, 3)), *halves(g.range(0, 2**128 - 1))]
+    out += [g.unicode_scalar(), g.position]
+
+    capacity = g.block_bits << sizes.index_bits
+    out += [at(position).bits(64) for position in (g.block_bits * 2**32 - 30, capacity // 2 - 30, capacity - 64)]
+
+    children = [g.split(0), g.split(1), g.split(2**32 - 2), g.subrng(7), g.subrng(-1), g.subrng("collide", 3, 5)]
+    if g.block_bits > 64:
+        streams = g.streams()
+        children += [streams(0), streams(2**63 - 1), streams(9).subrng(4), streams(9).split(3), g.spawn(), g.spawn()]
+    return [value % 2**64 for value in out + [child.bits(64) for child in children]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", help="the folder that holds stream_law.py")
+    sys.path.insert(0, parser.parse_args().folder)
+    model = importlib.import_module("stream_law")
+    lines = ["// Written by scripts/make_golden.py; do not edit."]
+    for name, shape, rounds in GENERATORS:
+        row = [hex(value) for value in values(model, shape, rounds)]
+        lines += [f'{{"{name}", {{', *("  " + ", ".join(row[i : i + 5]) + "," for i in range(0, len(row), 5)), "}},"]
+    OUTPUT.write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main()

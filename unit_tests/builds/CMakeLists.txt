@@ -1,0 +1,60 @@
+# Tests of how Kybos builds: flags, headers, and mistakes that must not compile.
+
+function(add_digest_test name library)
+  add_executable(digest_${name} digest.cpp)
+  target_include_directories(digest_${name} PRIVATE ..)
+  target_link_libraries(digest_${name} PRIVATE ${library} Kokkos::kokkos)
+  target_compile_options(digest_${name} PRIVATE ${ARGN})
+  add_test(NAME digest.${name}
+           COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:digest_${name}>
+                   -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/digest.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_output.cmake)
+  set_tests_properties(digest.${name} PROPERTIES ENVIRONMENT "${test_environment}")
+endfunction()
+
+kybos_add_compiled_library(kybos_without_highway no_vector.cpp)
+add_digest_test(unoptimised kybos_compiled -O0)
+add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
+add_digest_test(without_highway kybos_without_highway -O2)
+
+add_executable(no_heap no_heap.cpp)
+target_link_libraries(no_heap PRIVATE Kybos::kybos)
+add_test(NAME no_heap COMMAND no_heap)
+set_tests_properties(no_heap PROPERTIES ENVIRONMENT "${test_environment}")
+
+function(add_misuse_test name message)
+  add_library(misuse_${name} OBJECT EXCLUDE_FROM_ALL misuse.cpp)
+  target_link_libraries(misuse_${name} PRIVATE Kybos::kybos)
+  target_compile_options(misuse_${name} PRIVATE -D${name} -O0 ${ARGN})
+  set_target_properties(misuse_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME misuse.${name} COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target misuse_${name})
+  set_tests_properties(misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error.*${message}" RESOURCE_LOCK build)
+endfunction()
+
+add_misuse_test(WRONG_ELEMENT "kybos::rand_fill: the destination's element type must be exactly")
+add_misuse_test(CONST_DESTINATION "kybos::rand_fill: the destination's elements must not be const")
+add_misuse_test(STREAMS_OF_2X32 "streams and spawn need a counter with room")
+add_misuse_test(INTEGER_UNIFORM "for integers use Range")
+add_misuse_test(REAL_ID "kybos::subrng: each id must be")
+if(NOT Kokkos_ENABLE_CUDA) # nvcc has other flags for these
+  add_misuse_test(DROPPED_GENERATOR "nodiscard" -Werror)
+  add_misuse_test(FAST_MATH "remove -ffast-math" -ffast-math)
+endif()
+
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DINCLUDE=${Kybos_SOURCE_DIR}/include/kybos
+                             -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
+# Each public header compiles alone.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${Kybos_SOURCE_DIR}/include" "${Kybos_SOURCE_DIR}/include/kybos/*/*.hpp")
+add_library(headers_alone OBJECT)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT "alone/${header}.cpp" CONTENT "#include <${header}>\n")
+  target_sources(headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp")
+endforeach()
+target_link_libraries(headers_alone PRIVATE Kybos::kybos)
+set_target_properties(headers_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+# Templates show their warnings only where they are used, and the digest uses most of them.
+if(Kybos_ENABLE_WERROR)
+  target_compile_options(headers_alone PRIVATE ${KYBOS_STRICT_WARNINGS})
+  target_compile_options(digest_without_highway PRIVATE ${KYBOS_STRICT_WARNINGS})
+endif()

@@ -1,0 +1,10 @@
+# cmake -DPROGRAM=... -DEXPECTED=file -P expect_output.cmake
+execute_process(COMMAND ${PROGRAM} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+file(READ "${EXPECTED}" expected)
+if(NOT output STREQUAL expected)
+  string(REPLACE "\n" ";" lines "${output}")
+  file(STRINGS "${EXPECTED}" known)
+  list(REMOVE_ITEM lines ${known})
+  list(JOIN lines "\n" lines)
+  message(FATAL_ERROR "The output is not ${EXPECTED}. These lines are new:\n${lines}")
+endif()
