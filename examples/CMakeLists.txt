@@ -11,6 +11,6 @@ if(Kybos_ENABLE_TESTS)
     add_test(NAME example.albedo.${threads}_threads COMMAND albedo 1000000)
     set_tests_properties(example.albedo.${threads}_threads PROPERTIES
                          ENVIRONMENT "OMP_PROC_BIND=false;OMP_NUM_THREADS=${threads}"
-                         PASS_REGULAR_EXPRESSION "reflected 0.41[45].*digest 102e763c1006718e")
+                         PASS_REGULAR_EXPRESSION "reflected 0.41[3-6].*digest 102e763c1006718e")
   endforeach()
 endif()

@@ -56,10 +56,10 @@ int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
               Exec().concurrency(), std::string(instruction_set()).c_str());
   std::printf("%-16s %8s %8s\n", "", "Kybos", "Kokkos");
   compare("uniform float", Uniform<float>(),
-          [](auto view, auto pool) { Kokkos::fill_random(Exec(), view, pool, 1.0F); });
+          [](const auto& view, const auto& pool) { Kokkos::fill_random(Exec(), view, pool, 1.0F); });
   compare("uniform double", Uniform<double>(),
-          [](auto view, auto pool) { Kokkos::fill_random(Exec(), view, pool, 1.0); });
+          [](const auto& view, const auto& pool) { Kokkos::fill_random(Exec(), view, pool, 1.0); });
   compare("range 1 to 6", Range<int>(1, 6),
-          [](auto view, auto pool) { Kokkos::fill_random(Exec(), view, pool, 1, 7); });
+          [](const auto& view, const auto& pool) { Kokkos::fill_random(Exec(), view, pool, 1, 7); });
   compare("normal double", Normal<double>(), normals_by_kokkos);
 }

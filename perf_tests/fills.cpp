@@ -13,7 +13,7 @@ constexpr int n = in_cache;
 
 /// A hand-written loop that takes one state from a pool.
 template <class Pool, class T, class Draw>
-Work pool_loop(const Array<T>& view, Draw draw) {
+Work pool_loop(const Array<T>& view, const Draw& draw) {
   return [=, pool = Pool(42)] {
     auto state = pool.get_state();
     T* data = view.data();
@@ -24,7 +24,7 @@ Work pool_loop(const Array<T>& view, Draw draw) {
 }
 
 template <class T, class Draw>
-Peer kokkos(double target, const Array<T>& view, Draw draw) {
+Peer kokkos(double target, const Array<T>& view, const Draw& draw) {
   return {fast_pool,
           target,
           {pool_loop<FastPool>(view, draw), pool_loop<Kokkos::Random_XorShift64_Pool<Host>>(view, draw)}};
@@ -32,7 +32,7 @@ Peer kokkos(double target, const Array<T>& view, Draw draw) {
 
 /// By the faster of the two Mersenne twisters.
 template <class T, class Draw>
-Peer standard(double target, const Array<T>& view, Draw draw) {
+Peer standard(double target, const Array<T>& view, const Draw& draw) {
   return {"libstdc++", target, {loop(view, std::mt19937(42), draw), loop(view, std::mt19937_64(42), draw)}};
 }
 
@@ -89,7 +89,7 @@ struct Triangular {
 };
 
 template <class D, class Draw>
-void other(const std::string& name, const D& distribution, Draw draw, double target = 5) {
+void other(const std::string& name, const D& distribution, const Draw& draw, double target = 5) {
   const Array<typename D::result_type> view("view", n);
   compare(name, n, kybos_fill(distribution, view), {standard(target, view, draw)});
 }

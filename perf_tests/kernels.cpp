@@ -14,7 +14,7 @@ constexpr std::int64_t items = 4096;
 
 /// A kernel that stores `item(i)` for each item.
 template <class Item>
-Work kernel(Item item) {
+Work kernel(const Item& item) {
   return [=, out = Array<double>("out", items)] {
     Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, items), [=](std::int64_t i) { out(i) = item(i); });
   };

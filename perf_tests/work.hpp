@@ -42,8 +42,8 @@ Work kybos_fill(const D& distribution, const V& view, G rng = G(42)) {
 
 /// A plain loop that stores `draw(state)`, where `state` is a local copy of the given one.
 template <class T, class State, class Draw>
-Work loop(const Array<T>& view, State given, Draw draw) {
-  return [=]() mutable {
+Work loop(const Array<T>& view, State given, const Draw& how) {
+  return [=, draw = how]() mutable {
     State state = given;
     T* data = view.data();
     for (std::size_t i = 0, n = view.size(); i < n; ++i) data[i] = draw(state);

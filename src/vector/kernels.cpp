@@ -14,9 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace kybos::detail::HWY_NAMESPACE {
 
-#if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
-
 namespace {
+
+#if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -52,19 +52,18 @@ KernelTable make_table() {
   return table;
 }
 
-}  // namespace
-
-static const KernelTable* kernel_table() {
+const KernelTable* kernel_table() {
   static const KernelTable table = make_table();
   return &table;
 }
 
 #else
 
-static const KernelTable* kernel_table() { return nullptr; }
+const KernelTable* kernel_table() { return nullptr; }
 
 #endif
 
+}  // namespace
 }  // namespace kybos::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -2,7 +2,8 @@
 // expects.
 #include <kybos/kybos.hpp>
 
-void misuse(const Kokkos::View<double*>& view) {
+int main() {  // NOLINT(*-exception-escape)
+  const Kokkos::View<double*> view;
   using namespace kybos;
   const Philox4x32 rng(1);
   const Kokkos::DefaultExecutionSpace exec;

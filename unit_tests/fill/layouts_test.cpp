@@ -116,7 +116,7 @@ TEST(Layouts, EveryKindOfViewIsTaken) {
 }
 
 TEST(Layouts, AnEmptyViewConsumesNothing) {
-  const Philox4x32 rng = near_end<Philox4x32>(0);
+  const auto rng = near_end<Philox4x32>(0);
   EXPECT_EQ(rand_fill(rng, Bits<int>(), Array<int>()), rng);
   EXPECT_EQ(rand_fill(rng, Bits<int>(), Kokkos::View<int, Exec>()), rng);
   EXPECT_EQ(rand_fill(rng, Bits<int>(), Kokkos::View<int***, Kokkos::LayoutLeft, Exec>("empty", 4, 0, 5)),

@@ -29,10 +29,11 @@ TYPED_TEST(PrivateStream, RepeatsNothing) {
   std::vector<G> origins{G(1), G(1, Position{1}), G(2), near_end<G>(1),
                          G(42, Position(near_end<G>(1).position().words()[0] / 2))};
   if constexpr (G::Core::has_streams) {
-    origins.emplace_back(G(1).key(), Position{0}, StreamNumber{1});
-    origins.emplace_back(1, Position(uint128_t{1} << 64));
+    origins.insert(origins.end(), G(G(1).key(), Position{0}, StreamNumber{1}));
+    origins.insert(origins.end(), G(1, Position(uint128_t{1} << 64)));
   }
-  if constexpr (G::Core::capacity_log2 > 128) origins.emplace_back(1, Position(Words<uint64_t, 3>{0, 0, 1}));
+  if constexpr (G::Core::capacity_log2 > 128)
+    origins.insert(origins.end(), G(1, Position(Words<uint64_t, 3>{0, 0, 1})));
 
   constexpr int words = 40;
   std::set<uint64_t> seen;

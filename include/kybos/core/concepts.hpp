@@ -45,7 +45,7 @@ concept AnyView = requires(const V& view) {
 };
 
 template <class Exec, class Space>
-inline constexpr bool can_access = Kokkos::SpaceAccessibility<Exec, Space>::accessible;
+inline constexpr bool can_access = static_cast<bool>(Kokkos::SpaceAccessibility<Exec, Space>::accessible);
 
 template <class Space>
 inline constexpr bool host_can_access = can_access<Kokkos::DefaultHostExecutionSpace, Space>;

@@ -58,7 +58,7 @@ class Pick {
 };
 
 template <class Collection>
-  requires(!std::is_array_v<Collection> && !requires { typename Collection::result_type; })
+  requires(!std::is_array_v<Collection>)
 Pick(const Collection&) -> Pick<typename detail::ItemsFor<Collection>::type>;
 
 template <class T, std::size_t N>

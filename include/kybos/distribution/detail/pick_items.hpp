@@ -179,6 +179,10 @@ struct ItemsFor {
       typename Assignable<std::iter_value_t<decltype(std::begin(std::declval<const Collection&>()))>>::type>;
 };
 
+/// A Pick made from another is a copy.
+template <Distribution D>
+struct ItemsFor<D> {};
+
 template <AnyView V>
 struct ItemsFor<V> {
   using type = ViewItems<V>;

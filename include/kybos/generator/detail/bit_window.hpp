@@ -38,8 +38,8 @@ inline constexpr int batch_blocks = larger(16, 2048 / Core::block_bits);
 /// The bits that a host thread has computed ahead.
 template <class Core>
 struct StreamWindow {
-  KYBOS_INLINE StreamWindow() {
-  }  // NOLINT(*-member-init, *-equals-default): clearing it would cost more than a draw
+  // NOLINTNEXTLINE(*-equals-default): that could clear the storage, which costs more than a draw
+  KYBOS_INLINE StreamWindow() {}
 
   StreamId<Core> id;
   typename Core::Count room;  // just after the last bit of the window

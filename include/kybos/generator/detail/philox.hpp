@@ -33,7 +33,7 @@ struct Philox {
 
   template <class W, int... Round>
   KYBOS_INLINE static void run(const Words<W, N / 2>& key, Words<W, N>& x,
-                               std::integer_sequence<int, Round...>) {
+                               std::integer_sequence<int, Round...> /*rounds*/) {
     (round<Round>(key, x), ...);
   }
 

@@ -82,7 +82,9 @@ struct StreamId {
 
   /// Block `index` of the private stream of the draw at a position.
   KYBOS_FUNCTION typename Core::Block private_block(const Wide<3>& position, u64 index) const {
-    const auto [low, middle, high] = position.limbs.words;
+    const u64 low = position.limbs[0];
+    const u64 middle = position.limbs[1];
+    const u64 high = position.limbs[2];
     if constexpr (!Core::has_streams) {  // a 62-bit position leaves room for four blocks a key
       return derive({(derive_tag + 1) << 32 | static_cast<u32>(index / 4)}).block(low * 4 + index % 4);
     } else {

@@ -55,7 +55,7 @@ struct Threefry {
 
   template <class W, int... Round>
   KYBOS_INLINE static void run(const Words<W, N + 1>& schedule, Words<W, N>& x,
-                               std::integer_sequence<int, Round...>) {
+                               std::integer_sequence<int, Round...> /*rounds*/) {
     (round<Round>(schedule, x), ...);
   }
 
