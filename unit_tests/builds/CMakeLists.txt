@@ -43,6 +43,8 @@ endif()
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DINCLUDE=${Kybos_SOURCE_DIR}/include/kybos
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
+include(doc_samples.cmake)
+
 # Each public header compiles alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${Kybos_SOURCE_DIR}/include" "${Kybos_SOURCE_DIR}/include/kybos/*/*.hpp")
 add_library(headers_alone OBJECT)
