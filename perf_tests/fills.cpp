@@ -70,6 +70,8 @@ void headline() {
   compare("exponential double", n, kybos_fill(Exponential<double>(), doubles),
           {{"oneMKL (32 bits a draw)", 32.0 / 52, mkl::exponential(doubles.data(), n)},
            standard(report, doubles, std::exponential_distribution<double>())});
+  compare("uniform double on [0, 7.3)", n, kybos_fill(Uniform<double>(0, 7.3), doubles),
+          {{"oneMKL (32 bits a draw)", 32.0 / 53, mkl::uniform(doubles.data(), n, 0, 7.3)}});
   compare("uniform float on [0.1, 0.7)", n, kybos_fill(Uniform<float>(0.1F, 0.7F), floats),
           {{"oneMKL", 1, mkl::uniform(floats.data(), n, 0.1F, 0.7F)}});
   compare("uniform double on [0.1, 0.7)", n, kybos_fill(Uniform<double>(0.1, 0.7), doubles),

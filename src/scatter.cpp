@@ -27,7 +27,7 @@ void copy_elements(const Tile& tile, std::size_t element_size = Size) {
   const i64 source_step = size * tile.pitch;
   const i64 step = size * tile.row_stride;
   const i64* offsets = tile.column_offsets;
-  const auto copy = [size](char* to, const char* from, i64 count = 1) {
+  const auto copy = [=](char* to, const char* from, i64 count = 1) {
     std::memcpy(to, from, static_cast<std::size_t>(size * count));
   };
 

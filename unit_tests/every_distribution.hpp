@@ -19,6 +19,8 @@ void for_each_distribution(const Visit& visit) {
     visit("[0, 7.3) " + type, Uniform<T>(0, T(7.3)));
     visit("[-7.3, 7.3) " + type, Uniform<T>(T(-7.3), T(7.3)));
     visit("[-0.1, 0.7) " + type, Uniform<T>(T(-0.1), T(0.7)));
+    visit("[-3, 7) " + type, Uniform<T>(-3, 7));
+    visit("[-1e-30, 10) " + type, Uniform<T>(T(-1e-30), 10));
     visit("grid " + type, Grid<T>(T(-0.3), T(2.2), 1001));
     visit("normal " + type, Normal<T>());
     visit("moved normal " + type, Normal<T>(T(0.1), 1));

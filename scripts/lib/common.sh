@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 deps=$root/.deps
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -54,5 +55,5 @@ build() {
   shift
   configure "$preset"
   say "Building ${*:-everything}"
-  cmake --build --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" >&2
+  cmake --build --preset "$preset" --parallel "$jobs" --target "${@:-all}" >&2
 }

@@ -3,6 +3,7 @@
 # from a newer suite, which leaves the system as it is.
 
 unpacked=$deps/debian
+staging=$unpacked/staging
 
 # as_root COMMAND...
 as_root() {
@@ -25,7 +26,7 @@ install_packages() {
   say "Installing $*"
   { command -v apt-get >/dev/null && refresh_package_lists &&
     quietly "$deps/logs/apt.log" as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install --yes --no-install-recommends "$@"; } ||
+      apt-get install --yes --no-remove --no-install-recommends "$@"; } ||
     die "please install these packages (Debian's names), then run this again: $*"
 }
 
@@ -61,55 +62,67 @@ read_newer_suites() {
   newer_suites_are_read=yes
 }
 
-# fetch_package PACKAGE SUITE: prints the path of its archive, from $KYBOS_PACKAGE_CACHE if it is there.
-fetch_package() {
+# cached_archive PACKAGE: prints the path of its archive, from $KYBOS_PACKAGE_CACHE or an earlier download.
+cached_archive() {
   local folder archive
   for folder in ${KYBOS_PACKAGE_CACHE:+"$KYBOS_PACKAGE_CACHE"} "$deps/apt/archives"; do
     for archive in "$folder/$1"_*_"$(dpkg --print-architecture)".deb; do
-      [[ -f $archive ]] || continue
-      if [[ -f $folder/SHA256SUMS ]]; then
-        (cd "$folder" && grep -F "${archive##*/}" SHA256SUMS | sha256sum --check --status) ||
-          die "$archive does not match SHA256SUMS beside it"
-      fi
-      echo "$archive"
-      return
+      [[ -f $archive ]] && echo "$archive" && return
     done
   done
-  [[ $# == 2 ]] || return
-  mkdir -p "$deps/apt/archives"
-  (cd "$deps/apt/archives" && quietly "$deps/logs/apt.log" private_apt apt-get download "$1/$2") &&
-    fetch_package "$1"
+  return 1
 }
 
-# unpack_package PACKAGE SUITE PREFIX [PATTERN]: also unpacks its dependency that matches the pattern.
+download() {
+  read_newer_suites || return
+  rm -rf "$deps/apt/partial"
+  mkdir -p "$deps/apt/partial" "$deps/apt/archives"
+  (cd "$deps/apt/partial" && quietly "$deps/logs/apt.log" private_apt apt-get download "$1" && mv ./*.deb ../archives)
+}
+
+# unpack_package PACKAGE SUITE [PATTERN]: into $staging, with its dependency that matches the pattern.
 unpack_package() {
-  local archive
-  read_newer_suites && archive=$(fetch_package "$1" "$2") || return
+  local archive folder
+  cached_archive "$1" >/dev/null || download "$1/$2" || return
+  archive=$(cached_archive "$1") || return
+  folder=${archive%/*}
+  if [[ -f $folder/SHA256SUMS ]]; then
+    (cd "$folder" && grep -F "${archive##*/}" SHA256SUMS | sha256sum --check --status) ||
+      die "$archive does not match SHA256SUMS beside it"
+  fi
   say "Unpacking ${archive##*/}"
-  mkdir -p "$3" && dpkg --extract "$archive" "$3" || return
-  [[ $# == 3 ]] || unpack_package "$(dpkg-deb --field "$archive" Depends | grep -o "$4")" "$2" "$3"
+  dpkg --extract "$archive" "$staging" || return
+  [[ $# == 2 ]] || unpack_package "$(dpkg-deb --field "$archive" Depends | grep -o "$3")" "$2"
 }
 
-unpack_highway() { unpack_package libhwy-dev trixie "$unpacked/highway" 'libhwy[0-9a-z]*'; }
+# make_prefix NAME COMMAND...: the prefix appears only once the command has filled it, so that an interrupted run
+# leaves nothing for CMake to stumble on.
+make_prefix() {
+  rm -rf "$staging" "${unpacked:?}/$1"
+  mkdir -p "$staging" && "${@:2}" && mv "$staging" "$unpacked/$1"
+}
+
+unpack_highway() { unpack_package libhwy-dev trixie 'libhwy[0-9a-z]*'; }
 
 # Sid's Kokkos needs a newer glibc and libstdc++ than Debian 12 has, so programs that link it are pointed
 # at private copies of those and of their loader.
+# shellcheck disable=SC2016  # CMake expands its variables
 unpack_kokkos() {
-  local prefix=$unpacked/kokkos runtime=$unpacked/runtime config libraries loader
-  rm -rf "$prefix"
-  unpack_package libc6 trixie "$runtime" && unpack_package libstdc++6 trixie "$runtime" &&
-    unpack_package libkokkos-dev sid "$prefix" 'libkokkos[0-9.]*' || return
-  config=$(echo "$prefix"/usr/lib/*/cmake/Kokkos)
-  libraries=${config%/cmake/Kokkos}
-  loader=$(find "$runtime" -type f -name 'ld-linux*.so*')
-  # shellcheck disable=SC2016  # CMake expands the variable
-  sed -i 's|"/usr/include|"${_IMPORT_PREFIX}/include|' "$config/KokkosTargets.cmake"
+  local targets libraries loader
+  unpack_package libc6 trixie && unpack_package libstdc++6 trixie || return
+  # Out of the prefix's own library folder, where CMake would take them for the ones to link.
+  mv "$staging/usr" "$staging/runtime"
+  unpack_package libkokkos-dev sid 'libkokkos[0-9.]*' || return
+  targets=$(echo "$staging"/usr/lib/*/cmake/Kokkos/KokkosTargets.cmake)
+  libraries=${targets%/cmake/Kokkos/*}
+  loader=$(cd "$staging" && find runtime -type f -name 'ld-linux*.so*')
+  sed -i 's|"/usr/include|"${_IMPORT_PREFIX}/include|' "$targets" || return
   # The package's CMake files name these two archives, but it does not ship them.
-  ar rc "$libraries/libkokkosalgorithms.a"
-  ar rc "$libraries/libkokkossimd.a"
-  cat >>"$config/KokkosTargets.cmake" <<CMAKE
+  ar rc "$libraries/libkokkosalgorithms.a" && ar rc "$libraries/libkokkossimd.a" || return
+  cat >>"$targets" <<CMAKE
+get_filename_component(_top "\${CMAKE_CURRENT_LIST_DIR}/../../../../.." ABSOLUTE)
 set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS
-  [[-Wl,--dynamic-linker=$loader]] [[-Wl,-rpath,${loader%/*}]] [[-Wl,-rpath,$libraries]]
-  -Wl,--disable-new-dtags -Wl,--allow-shlib-undefined)
+  "-Wl,--dynamic-linker=\${_top}/$loader" "-Wl,-rpath,\${_top}/${loader%/*}"
+  "-Wl,-rpath,\${_top}/${libraries#"$staging"/}" -Wl,--disable-new-dtags -Wl,--allow-shlib-undefined)
 CMAKE
 }

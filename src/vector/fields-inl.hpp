@@ -1,6 +1,6 @@
 // Reads a BitWindow a vector at a time, and writes the values out.
 
-constexpr bool has_byte_permute = HWY_TARGET <= HWY_AVX3_DL || vector_bytes == 16;
+constexpr bool has_byte_permute = HWY_TARGET == HWY_AVX3_DL || vector_bytes == 16;
 
 /// How to cut one vector of fields out of bytes, when the last field starts `phase` bits into its byte.
 template <class U>

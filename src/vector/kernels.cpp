@@ -11,12 +11,11 @@
 // Must follow foreach_target.h.
 #include <hwy/highway.h>
 
+#if HWY_TARGET & KYBOS_TARGETS
+
 HWY_BEFORE_NAMESPACE();
 namespace kybos::detail::HWY_NAMESPACE {
-
 namespace {
-
-#if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -39,11 +38,9 @@ void install(Transform<List<Recipe...>>& slots) {
   (install(static_cast<Transform<Recipe>&>(slots)), ...);
 }
 
-KernelTable make_table() {
+KernelTable make_table(const char* set_name) {
   KernelTable table{};
-  table.name = HWY_TARGET == HWY_AVX3_DL ? "AVX-512-VBMI"
-               : HWY_TARGET == HWY_AVX3  ? "AVX-512"
-                                         : hwy::TargetName(HWY_TARGET);
+  table.name = set_name;
 #define KYBOS_INSTALL(name, ...) install(static_cast<BlockKernel<name##Core>&>(table));
   KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTALL)
   install(static_cast<Transform<Recipes>&>(table));
@@ -52,34 +49,27 @@ KernelTable make_table() {
   return table;
 }
 
-const KernelTable* kernel_table() {
-  static const KernelTable table = make_table();
+const KernelTable* kernel_table(const char* set_name) {
+  static const KernelTable table = make_table(set_name);
   return &table;
 }
-
-#else
-
-const KernelTable* kernel_table() { return nullptr; }
-
-#endif
 
 }  // namespace
 }  // namespace kybos::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
+#endif
+
 #if HWY_ONCE
 namespace kybos::detail {
 
-HWY_EXPORT(kernel_table);
-
 std::vector<const KernelTable*> supported_kernels() {
   std::vector<const KernelTable*> tables;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::ChosenTarget choice;  // our own, which leaves the choice of the program's other Highway code alone
-    choice.Update(target);
-    if (const KernelTable* table = HWY_DISPATCH_TABLE(kernel_table)[choice.GetIndex()]())
-      tables.push_back(table);
-  }
+  const auto add = [&](std::int64_t target, const KernelTable* (*compiled)(const char*), const char* name) {
+    if (compiled != nullptr && (hwy::SupportedTargets() & target) != 0) tables.push_back(compiled(name));
+  };
+#define KYBOS_ADD(target, name) add(HWY_##target, HWY_CHOOSE_##target(kernel_table), name);
+  KYBOS_FOR_EACH_TARGET(KYBOS_ADD)
   return tables;
 }
 

@@ -30,7 +30,7 @@ template <class T, int K>
 struct Pack {
   using Lane = T;
   static constexpr int size = K * lanes<T>;
-  Vector<T> v[K];
+  Vector<T> v[unsigned{K}];
 
   Pack() = default;
 
@@ -97,6 +97,11 @@ template <class T, int K, class P = Pack<T, K>>
 HWY_ATTR inline P fused(const Pack<T, K>& a, const Pack<T, K>& b, const Pack<T, K>& c) {
   static_assert(HWY_NATIVE_FMA, "elsewhere MulAdd rounds twice");
   KYBOS_EACH_VECTOR(P, hn::MulAdd(a.v[i], b.v[i], c.v[i]));
+}
+
+template <class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P absolute(const Pack<T, K>& a) {
+  KYBOS_EACH_VECTOR(P, hn::Abs(a.v[i]));
 }
 
 template <class T, int K, class P = Pack<T, K>>

@@ -1,21 +1,22 @@
 // The kernels for uniforms, normals and exponentials.
 
-/// Notes the lanes whose value is `least` or more. The pack's first lane is value `first` of `count`.
+/// Notes the lanes where a > b, as signed integers. The packs' first lane is value `first` of `count`.
 template <class U, int K>
-HWY_ATTR inline void note_retries(const Pack<U, K>& values, U least, int first, int count, Retries& retries) {
+HWY_ATTR inline void note_retries(const Pack<U, K>& a, const Pack<U, K>& b, int first, int count,
+                                  Retries& retries) {
   using Signed = std::make_signed_t<U>;
-  const Pack<Signed, K> all = bit_cast<Signed>(values);
-  const auto limit = hn::Set(Tag<Signed>(), static_cast<Signed>(least - 1));
-  auto any = hn::Gt(all.v[0], limit);
+  const auto marked = [&](int i)
+                          HWY_ATTR { return hn::Gt(bit_cast<Signed>(a).v[i], bit_cast<Signed>(b).v[i]); };
+  auto any = marked(0);
   KYBOS_UNROLL
-  for (int i = 1; i < K; ++i) any = hn::Or(any, hn::Gt(all.v[i], limit));
+  for (int i = 1; i < K; ++i) any = hn::Or(any, marked(i));
   if (HWY_LIKELY(hn::AllFalse(Tag<Signed>(), any))) return;
 
   u64 marks = 0;
   KYBOS_UNROLL
   for (int i = 0; i < K; ++i) {
     u64 bits = 0;
-    hn::StoreMaskBits(Tag<Signed>(), hn::Gt(all.v[i], limit), reinterpret_cast<std::uint8_t*>(&bits));
+    hn::StoreMaskBits(Tag<Signed>(), marked(i), reinterpret_cast<std::uint8_t*>(&bits));
     marks |= bits << (i * lanes<U>);
   }
   for (marks &= low_mask(smaller(count - first, 64)); marks != 0; marks &= marks - 1) {
@@ -32,17 +33,25 @@ constexpr int pack_vectors(int wanted) {
 }
 
 template <class Recipe>
-  requires requires(Recipe recipe) { recipe(Unsigned<typename Recipe::Result>{Recipe::field_bits}); }
+  requires requires { Recipe::field_bits; }
 KYBOS_KERNEL void transform(const Recipe& given, BitWindow window, int count, void* out, Retries& retries) {
   using T = typename Recipe::Result;
   using Reader = FieldReader<Unsigned<T>, Recipe::field_bits, pack_vectors<T>(4)>;
   const Recipe recipe = given;
   Reader reader(window);
   for_each_group<T, Reader::Fields::size>(count, out, [&](T* to, int i) HWY_ATTR {
-    const auto k = reader.next();
-    recipe(k).store(to);
-    if constexpr (std::is_same_v<Recipe, ExponentialRecipe<float>>)
-      note_retries(k, Recipe::first_refined, i, count, retries);
+    using Fields = typename Reader::Fields;
+    const Fields k = reader.next();
+    if constexpr (std::is_same_v<Recipe, FlooredRecipe<T>>) {
+      const auto attempt = recipe.attempt(k);
+      attempt.value.store(to);
+      note_retries(Fields(0), as_bits(attempt.margin), i, count, retries);
+    } else {
+      recipe(k).store(to);
+    }
+    if constexpr (std::is_same_v<Recipe, ExponentialRecipe<float>>) {
+      note_retries(k, Fields(Recipe::first_refined - 1), i, count, retries);
+    }
   });
 }
 
@@ -113,7 +122,7 @@ KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int 
   for_each_group<T, Reader::Fields::size>(count, out, [&](T* to, int i) HWY_ATTR {
     const auto cell = normal_cell(reader.next());
     recipe.scale(inverse_normal(cell, Rows{columns, cell.row})).store(to);
-    note_retries(cell.row, Unsigned<T>{Rows::reach}, i, count, retries);
+    note_retries(cell.row, typename Reader::Fields(Rows::reach - 1), i, count, retries);
   });
 }
 
@@ -127,7 +136,7 @@ KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int 
   using Reader = FieldReader<U, NormalRecipe<T>::field_bits, 8 / lanes<T>>;
   using Bits = typename Reader::Fields;
   constexpr int group = 32;
-  constexpr U rows = NormalTable<T>::rows;
+  [[maybe_unused]] constexpr U rows = NormalTable<T>::rows;
   const NormalRecipe<T> recipe = given;
   Reader reader(window);
   for_each_group<T, group>(count, out, [&](T* to, int first) HWY_ATTR {
@@ -140,7 +149,7 @@ KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int 
       cell.offset.store(offset + i);
       Pack<u32, 8 / lanes<T>> row = bit_cast<u32>(cell.row);
       if constexpr (sizeof(T) == 4) {
-        if (first + i < count) note_retries(cell.row, rows, first + i, count, retries);
+        if (first + i < count) note_retries(cell.row, Bits(rows - 1), first + i, count, retries);
         for (auto& vector : row.v) vector = hn::Min(vector, hn::Set(Tag<u32>(), rows - 1));
       }
       bit_cast<U>(row * decltype(row)(sizeof(typename NormalTable<T>::Row))).store(row_bytes + i);

@@ -34,6 +34,8 @@ add_misuse_test(WRONG_ELEMENT "kybos::rand_fill: the destination's element type 
 add_misuse_test(CONST_DESTINATION "kybos::rand_fill: the destination's elements must not be const")
 add_misuse_test(STREAMS_OF_2X32 "streams and spawn need a counter with room")
 add_misuse_test(INTEGER_UNIFORM "for integers use Range")
+add_misuse_test(CONTAINER_WITHOUT_SERIAL "pass kybos::serial first")
+add_misuse_test(CONST_STATEFUL "a const StatefulRNG cannot advance")
 add_misuse_test(REAL_ID "kybos::subrng: each id must be")
 if(NOT Kokkos_ENABLE_CUDA) # nvcc has other flags for these
   add_misuse_test(DROPPED_GENERATOR "nodiscard" -Werror)

@@ -18,6 +18,12 @@ int main() {  // NOLINT(*-exception-escape)
   static_cast<void>(streams_next(Philox2x32(1)));
 #elif defined(INTEGER_UNIFORM)
   static_cast<void>(rand_at(rng, Uniform<int>(1, 6), 0));
+#elif defined(CONTAINER_WITHOUT_SERIAL)
+  std::vector<double> values(3);
+  static_cast<void>(rand_fill(rng, Uniform<double>(), values));
+#elif defined(CONST_STATEFUL)
+  const StatefulRNG g(rng);
+  rand_fill(exec, g, Uniform<double>(), view);
 #elif defined(REAL_ID)
   static_cast<void>(subrng(rng, 1.5));
 #endif

@@ -1,5 +1,6 @@
 #include <list>
 #include <map>
+#include <numeric>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -44,6 +45,14 @@ TEST(Pick, TakesArraysListsAndTuples) {
   expect_items(Pick({'a', '\0'}), {'a', '\0'});
   expect_items(Pick({std::string("x"), std::string("y")}), {"x", "y"});
   expect_items(Pick(std::tuple<std::string, std::string>("x", "y")), {"x", "y"});
+}
+
+TEST(Pick, KeepsALargeArrayOffTheStack) {
+  static std::array<int, 4000000> numbers;
+  static const char text[5000] = "abc";
+  std::iota(numbers.begin(), numbers.end(), 0);
+  expect_items(Pick(numbers), {numbers.begin(), numbers.end()});
+  expect_items(Pick(text), {'a', 'b', 'c'});
 }
 
 TEST(Pick, TakesContainersInTheirOrder) {
@@ -111,6 +120,7 @@ TEST(Pick, WorksInAKernel) {
 TEST(Pick, RefusesNothingToPick) {
   EXPECT_INVALID(Pick(std::vector<int>()), "kybos::Pick: the collection's size = 0");
   EXPECT_INVALID(Pick(""), "size = 0");
+  EXPECT_INVALID(Pick(Kokkos::View<int[3], Exec>()), "not allocated");
   EXPECT_INVALID(Pick(Array<int>()), "size = 0");
 }
 

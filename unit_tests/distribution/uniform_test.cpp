@@ -1,3 +1,4 @@
+#include <bit>
 #include <map>
 
 #include "support.hpp"
@@ -29,7 +30,10 @@ T exact_floor(int64_t a, int64_t b, int exponent, uint64_t k) {
   constexpr int digits = std::numeric_limits<T>::digits;
   const int128_t exact = int128_t{a} * (int128_t{1} << digits) + (int128_t{b} - a) * static_cast<int128_t>(k);
   int dropped = std::max(std::numeric_limits<T>::min_exponent - exponent, 0);
-  while (detail::magnitude(exact) >> dropped >> digits != 0) ++dropped;
+  const uint128_t size = detail::magnitude(exact) >> digits;
+  dropped = std::max(dropped, size >> 64 != 0
+                                  ? 64 + static_cast<int>(std::bit_width(static_cast<uint64_t>(size >> 64)))
+                                  : static_cast<int>(std::bit_width(static_cast<uint64_t>(size))));
   return std::ldexp(static_cast<T>(exact >> dropped), exponent - digits + dropped);
 }
 
@@ -45,7 +49,6 @@ TYPED_TEST(UniformReal, RoundsDownwardsAtEveryScale) {
   };
   const int least = Limits::min_exponent - Limits::digits;
   const int most = Limits::max_exponent - Limits::digits - 9;
-  int wrong = 0;
   constexpr int trials = 600000;
   for (int trial = 0; trial < trials; ++trial) {
     int64_t b = bound();
@@ -61,18 +64,32 @@ TYPED_TEST(UniformReal, RoundsDownwardsAtEveryScale) {
                              std::ldexp(static_cast<T>(b), exponent));
     const T value = from_bits(uniform, k);
     const T expected = exact_floor<T>(a, b, exponent, k);
-    ASSERT_TRUE(value >= uniform.low() && (value < uniform.high() || a == b))
-        << a << " " << b << " " << exponent << " " << k;
-    // The sum has twice the precision of T, which shows only where it cancels.
-    const T span = std::ldexp(static_cast<T>(b - a), exponent - 2);
-    ASSERT_TRUE(std::nextafter(value, expected) == expected ||
-                std::abs(value - expected) <= std::ldexp(span, 4 - 2 * Limits::digits))
-        << a << " " << b << " " << exponent << " " << k;
-    wrong += value != expected && std::abs(expected) > span / 64 ? 1 : 0;
+    ASSERT_EQ(value, expected) << a << " " << b << " " << exponent << " " << k;
   }
-  EXPECT_LE(
-      wrong,
-      (std::is_same_v<T, float> ? 5 : 0));  // twice a float's precision leaves about one in 2^22 undecided
+}
+
+// A few cells of each of these need more than twice a float's precision.
+TEST(Uniform, RoundsDownwardsOverWholeFloatGrids) {
+  for (const auto& [low, high] :
+       {std::pair(-0.1F, 0.7F), std::pair(-3.0F, 0.1F), std::pair(-1000.0F, 0.001F)}) {
+    const Uniform<float> uniform(low, high);
+    const auto a = static_cast<int64_t>(low * 0x1p40F);
+    const auto b = static_cast<int64_t>(high * 0x1p40F);
+    for (uint64_t k = 0; k < 1 << 24; ++k)
+      ASSERT_EQ(from_bits(uniform, k), exact_floor<float>(a, b, -40, k)) << k;
+  }
+}
+
+TYPED_TEST(UniformReal, FeelsABoundThatIsFarSmallerThanTheOther) {
+  using T = TypeParam;
+  using Limits = std::numeric_limits<T>;
+  const uint64_t middle = uint64_t{1} << (Limits::digits - 1);
+  for (const T large : {T{1}, Limits::max()}) {
+    for (const T tiny : {Limits::denorm_min(), Limits::min(), T(1e-30)}) {
+      EXPECT_EQ(from_bits(Uniform<T>(tiny, large), middle), large / 2);
+      EXPECT_EQ(from_bits(Uniform<T>(-tiny, large), middle), std::nextafter(large / 2, T{0}));
+    }
+  }
 }
 
 TYPED_TEST(UniformReal, StaysInsideExtremeBounds) {

@@ -17,7 +17,12 @@ TEST(FillErrors, LeaveTheDestinationAndTheGeneratorAlone) {
   EXPECT_EXHAUSTED(rand_fill(serial, g, Normal<double>(), list), "too few bits");
   EXPECT_EXHAUSTED(rand_fill(Philox4x32(), Normal<double>(), view), "never seeded");
   const Kokkos::View<double*, Kokkos::LayoutStride, Exec> repeated(view.data(), Kokkos::LayoutStride(2, 0));
-  EXPECT_INVALID(rand_fill(g, Normal<double>(), repeated), "a stride of the destination is 0");
+  EXPECT_INVALID(rand_fill(g, Normal<double>(), repeated), "make some of its elements one");
+  const Kokkos::View<double**, Kokkos::LayoutStride, Exec> folded(view.data(),
+                                                                  Kokkos::LayoutStride(2, 1, 2, 1));
+  EXPECT_INVALID(rand_fill(g, Normal<double>(), folded), "make some of its elements one");
+  EXPECT_INVALID(rand_fill(g, Normal<double>(), Kokkos::View<double, Exec>()),
+                 "the destination is not allocated");
   EXPECT_EQ(to_vector(view), (std::vector<double>{1, 2, 3}));
   EXPECT_EQ(list, (std::list<double>{1, 2, 3}));
   EXPECT_EQ(g.generator(), start);

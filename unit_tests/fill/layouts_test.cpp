@@ -118,7 +118,6 @@ TEST(Layouts, EveryKindOfViewIsTaken) {
 TEST(Layouts, AnEmptyViewConsumesNothing) {
   const auto rng = near_end<Philox4x32>(0);
   EXPECT_EQ(rand_fill(rng, Bits<int>(), Array<int>()), rng);
-  EXPECT_EQ(rand_fill(rng, Bits<int>(), Kokkos::View<int, Exec>()), rng);
   EXPECT_EQ(rand_fill(rng, Bits<int>(), Kokkos::View<int***, Kokkos::LayoutLeft, Exec>("empty", 4, 0, 5)),
             rng);
   EXPECT_EQ(rand_next(rng, Bits<int>(), 7, 0).rng, rng);

@@ -34,6 +34,7 @@ TEST(Checkpoint, HasTheDocumentedWords) {
   EXPECT_EQ(pack(near_end<Threefry4x64R13>(0)),
             (Packed<Threefry4x64R13>{42, 0, 0, 0, 0, 0, 0, 0x290D000000000100}));
   EXPECT_EQ(pack(ChaCha20(1)), (Packed<ChaCha20>{1, 0, 0, 0, 0, 0, 0x3814000000000000}));
+  EXPECT_EQ(unpack<StatefulRNG<Philox4x32>>(pack(saved_state())).generator(), saved_state());
   EXPECT_EQ(pack(Philox4x32()), Packed<Philox4x32>{});
 }
 

@@ -88,6 +88,7 @@ TEST(Generator, SkipsAnyDistance) {
 TEST(Position, ConvertsOnlyWhereItFits) {
   EXPECT_EQ(static_cast<int>(Position{77}), 77);
   EXPECT_EQ(to_string(Philox4x32::capacity()), "2361183241434822606848");
+  EXPECT_EQ(testing::PrintToString(Position{77}), "77");
   EXPECT_LT(Position{ones}, Philox4x32::capacity());
   EXPECT_INVALID(static_cast<uint64_t>(Philox4x32::capacity()), "cannot hold");
   EXPECT_INVALID(Position{-1}, "bits = -1");

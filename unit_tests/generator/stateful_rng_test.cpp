@@ -94,7 +94,7 @@ TEST(StatefulRNG, CannotBeReplayedThroughAMove) {
   EXPECT_EXHAUSTED(first(), "moved from");
   first = std::move(second);
   EXPECT_EQ(first(), expected[2]);
-  EXPECT_EXHAUSTED(second(), "moved from");
+  EXPECT_EXHAUSTED(rand_next(second, Bits<int>()), "kybos::rand_next: the generator was never seeded");
 }
 // NOLINTEND(*-use-after-move, *.Move)
 

@@ -24,7 +24,7 @@ class Grid {
       : first_(detail::finite_parameter("Grid", "first", first)),
         last_(detail::finite_parameter("Grid", "last", last)),
         offsets_{steps(count)},
-        points_(double{first_}, double{last_}, detail::to_real(offsets_.last)) {}
+        points_(static_cast<double>(first_), static_cast<double>(last_), detail::to_real(offsets_.last)) {}
 
   KYBOS_INLINE std::uint64_t last_offset() const { return offsets_.last; }
 
@@ -46,8 +46,8 @@ class Grid {
   /// The vector kernel makes no exception of the ends, so they must come out of the formula.
   template <class Run>
   bool with_recipe(Run run) const {
-    return detail::has_narrow_span(offsets_.last) && points_(0.0) == double{first_} &&
-           points_(detail::to_real(offsets_.last)) == double{last_} &&
+    return detail::has_narrow_span(offsets_.last) && points_(0.0) == static_cast<double>(first_) &&
+           points_(detail::to_real(offsets_.last)) == static_cast<double>(last_) &&
            run(detail::GridRecipe<T>{points_, static_cast<detail::u32>(offsets_.last) + 1});
   }
 

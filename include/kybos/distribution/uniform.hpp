@@ -32,7 +32,7 @@ class Uniform {
     const T span = high_ - low_;
     if (span == 0) return;
     if (span < least_span() || detail::larger(-low_, high_) > F::max / 4) {
-      method_ = Method::rescaled;
+      method_ = Method::extreme;
     } else if (low_ != 0 && low_ != -high_) {
       method_ = Method::floored;
     } else if ((detail::as_bits(span) & F::fraction_mask) != 0) {
@@ -55,7 +55,12 @@ class Uniform {
       return detail::with_fma([](T low, T high, auto field) { return scaled(low, high)(field); }, low_, high_,
                               k);
     }
-    return method_ == Method::floored ? between(low_, high_, k) : rescaled(low_, high_, k);
+    if (method_ == Method::floored) {
+      const auto [value, margin] = detail::with_fma(
+          [](T low, T high, auto field) { return floored(low, high).attempt(field); }, low_, high_, k);
+      if (margin >= 0) return value;
+    }
+    return detail::floor_between(low_, high_, k);
   }
 
   template <class Run>
@@ -67,10 +72,10 @@ class Uniform {
 
  private:
   enum class Method : unsigned char {
-    exact,     // one value, or [0, h) or [-h, h) for a power of two h: nothing rounds
-    scaled,    // [0, h) or [-h, h): one product rounds
-    floored,   // the general formula
-    rescaled,  // the same, moved away from overflow or underflow
+    exact,    // one value, or [0, h) or [-h, h) for a power of two h: nothing rounds
+    scaled,   // [0, h) or [-h, h): one product rounds
+    floored,  // the general formula
+    extreme,  // near overflow or underflow
   };
 
   static constexpr T unit_step = F::epsilon / 2;
@@ -85,24 +90,7 @@ class Uniform {
     return {{{low == 0 ? T{0} : T{-1}, low == 0 ? unit_step : 2 * unit_step}, high}};
   }
 
-  KYBOS_INLINE static detail::FlooredRecipe<T> floored(T low, T high) {
-    const detail::HighLow<T> span = detail::two_sum(high, -low);
-    return {{low, {span.high * unit_step, span.low * unit_step}}};
-  }
-
-  KYBOS_INLINE static T between(T low, T high, detail::Unsigned<T> k) {
-    return detail::with_fma([](T a, T b, detail::Unsigned<T> field) { return floored(a, b)(field); }, low,
-                            high, k);
-  }
-
-  KYBOS_OUT_OF_LINE static T rescaled(T low, T high, detail::Unsigned<T> k) {
-    if (k == 0) return low;  // which scaling down could round
-    const int exponent = detail::larger(-low, high) > 1 ? -2 : 3 * F::digits + 2;
-    const T there = detail::power_of_two<T>(exponent);
-    const T moved = between(detail::product(low, there), detail::product(high, there), k);
-    const T nearest = moved * detail::power_of_two<T>(-exponent);  // a zero keeps its sign
-    return detail::settled(detail::step_down_if_negative(moved - nearest * there, nearest));
-  }
+  KYBOS_INLINE static detail::FlooredRecipe<T> floored(T low, T high) { return {{low, high}}; }
 
   T low_ = -T{0};  // adding -0 is a step that compilers may drop
   T high_ = 1;

@@ -5,7 +5,7 @@
 #include <kybos/core/detail/view_elements.hpp>
 #include <kybos/fill/detail/checks.hpp>
 #include <kybos/fill/detail/launch.hpp>
-#include <kybos/generator/detail/advance.hpp>
+#include <kybos/generator/draw.hpp>
 
 #include <iterator>
 
@@ -27,6 +27,20 @@ KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution,
   }
   if constexpr (Team<Exec>) exec.team_barrier();
   return commit(rng, next);
+}
+
+template <class R, class D, class Destination>
+KYBOS_FUNCTION constexpr void explain_fill() {
+  static_assert(AnyRng<R>,
+                "kybos::rand_fill: the arguments are (exec, generator, distribution, destination)");
+  static_assert(
+      Rng<R> || !AnyRng<R>,
+      "kybos::rand_fill: a const StatefulRNG cannot advance; in a kernel, make one from streams(id)");
+  static_assert(Distribution<D>,
+                "kybos::rand_fill: the distribution must have a result_type, bits() and sample()");
+  static_assert(AnyView<Destination> || !Rng<R> || !Distribution<D>,
+                "kybos::rand_fill: the destination must be a View; for an array or a container, pass "
+                "kybos::serial first");
 }
 
 template <class C>
@@ -90,14 +104,28 @@ auto rand_fill(CallingThread thread, R&& rng, const D& distribution, C&& contain
     constexpr bool writable = std::is_assignable_v<std::iter_reference_t<Iterator>, Element>;
     detail::check_element_type<D, std::conditional_t<writable, Element, const Element>>();
     detail::check_spaces<CallingThread, D, Kokkos::HostSpace>();
-    const auto next =
-        detail::check_fill(detail::current(rng), distribution, detail::elements_of<Element>(nullptr, size));
+    const auto next = detail::after_draws("rand_fill", detail::current(rng), distribution, "size", size);
     [&]() noexcept {
       StatefulRNG cursor(detail::current(rng));
       for (auto&& element : container) element = cursor(distribution);
     }();
     return detail::commit(rng, next);
   }
+}
+
+/// These two only explain calls that none of the above take.
+template <class R, class D, class Destination>
+  requires(!detail::Rng<R> || !Distribution<D> || !detail::AnyView<Destination>)
+KYBOS_FUNCTION auto rand_fill(R&& /*rng*/, const D& /*distribution*/, const Destination& /*destination*/) {
+  detail::explain_fill<R, D, Destination>();
+}
+
+template <class Exec, class R, class D, class Destination>
+  requires(!detail::Rng<R> || !Distribution<D> ||
+           !(detail::AnyView<Destination> || std::is_same_v<Exec, CallingThread>))
+KYBOS_FUNCTION auto rand_fill(const Exec& /*exec*/, R&& /*rng*/, const D& /*distribution*/,
+                              const Destination& /*destination*/) {
+  detail::explain_fill<R, D, Destination>();
 }
 
 }  // namespace kybos

@@ -12,7 +12,7 @@ KYBOS_ALLOW_HOST_TYPES
 template <class R, class D>
 KYBOS_INLINE auto draw_next(const char* call, R& rng, const D& distribution) {
   if constexpr (is_stateful<R>) {
-    return rng(distribution);
+    return Access::draw(rng, call, distribution);
   } else {
     RegisterCursor cursor(rng);
     return Next<typename D::result_type, std::remove_const_t<R>>{cursor.draw(call, distribution),

@@ -97,6 +97,13 @@ inline constexpr bool is_generator<Generator<Core>> = true;
 
 /// The library's own way into a generator.
 struct Access {
+  /// A StatefulRNG's draw, whose errors name another call.
+  KYBOS_ALLOW_HOST_TYPES
+  template <class Stateful, class D>
+  KYBOS_INLINE static typename D::result_type draw(Stateful& rng, const char* call, const D& distribution) {
+    return rng.next(call, distribution);
+  }
+
   /// Position 0 of a stream.
   template <class Core>
   KYBOS_INLINE static Generator<Core> start(const StreamId<Core>& id) {

@@ -44,6 +44,7 @@ template <detail::AnyRng R>
 
 /// Refuses words that pack did not make from a G.
 template <class G>
+  requires detail::is_generator<G>
 KYBOS_FUNCTION G unpack(Packed<G> words) {
   using Core = typename G::Core;
   using Layout = detail::PackedLayout<Core>;
@@ -57,6 +58,12 @@ KYBOS_FUNCTION G unpack(Packed<G> words) {
   for (int i = 0; i < Layout::position_limbs; ++i) position[i] = words[Layout::key_limbs + 1 + i];
   return G(detail::split_limbs<typename Core::Word, Core::key_words>(words), Position(position),
            StreamNumber(words[Layout::key_limbs]));
+}
+
+template <class Stateful>
+  requires detail::is_stateful<Stateful>
+[[nodiscard]] KYBOS_FUNCTION Stateful unpack(Packed<typename Stateful::generator_type> words) {
+  return Stateful(unpack<typename Stateful::generator_type>(words));
 }
 
 }  // namespace kybos

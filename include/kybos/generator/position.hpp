@@ -3,6 +3,7 @@
 #include <kybos/core/detail/wide.hpp>
 #include <kybos/core/errors.hpp>
 
+#include <ostream>
 #include <string>
 
 namespace kybos {
@@ -43,6 +44,10 @@ class Position {
 };
 
 inline std::string to_string(const Position& position) { return detail::decimal(position.bits_); }
+
+inline std::ostream& operator<<(std::ostream& out, const Position& position) {
+  return out << to_string(position);
+}
 
 /// Which of a key's streams a generator reads: 0 unless it comes from Streams or a spawn.
 class StreamNumber {

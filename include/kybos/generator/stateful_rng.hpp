@@ -115,6 +115,8 @@ class StatefulRNG {
   KYBOS_INLINE static constexpr result_type max() { return ~result_type{0}; }
 
  private:
+  friend struct detail::Access;
+
   struct Limb {
     using result_type = std::uint64_t;
     KYBOS_INLINE static constexpr int bits() { return 64; }

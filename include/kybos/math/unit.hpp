@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
+#include <kybos/core/words.hpp>
 #include <kybos/math/detail/two_sum.hpp>
 
 namespace kybos::detail {
@@ -36,23 +37,79 @@ struct ScaledGrid {
   }
 };
 
-/// low + k * step, rounded downwards. The step is exact, in two parts, and the sum is carried to twice the
-/// precision of T. Nothing may overflow, and step.high must be far from underflow.
+/// low + (high - low) k / 2^digits, rounded downwards, for any finite bounds.
+template <Real T>
+KYBOS_OUT_OF_LINE T floor_between(T low, T high, Unsigned<T> k) {
+  using F = Format<T>;
+  if (k == 0) return low;
+  // Huge bounds are scaled down. A bound below 1 beside a huge one matters only by its sign, and stays as it
+  // is.
+  const int shift = larger(-low, high) > power_of_two<T>(F::bias - F::digits - 4) ? F::digits + 3 : 0;
+  const auto times = [&](T bound, Unsigned<T> weight) {
+    return two_product(absolute(bound) < 1 ? bound : bound * power_of_two<T>(-shift), to_real(weight));
+  };
+  const HighLow<T> a = times(low, (Unsigned<T>{1} << F::digits) - k);
+  const HighLow<T> b = times(high, k);
+
+  // These four sum to the value exactly. Once carrying changes nothing, the last is the nearest to it, and
+  // the one before says on which side it lies.
+  Words<T, 4> terms{a.low, b.low, a.high, b.high};
+  for (Words<T, 4> before{}; !(before == terms);) {
+    before = terms;
+    KYBOS_UNROLL
+    for (int i = 1; i < 4; ++i) {
+      const HighLow<T> sum = two_sum(terms[i], terms[i - 1]);
+      terms[i] = sum.high;
+      terms[i - 1] = sum.low;
+    }
+  }
+  const T scaled = step_down_if_negative(terms[2], terms[3]);
+  const T nearest =
+      scaled * power_of_two<T>(shift - F::digits);  // it rounds if subnormal; a zero keeps its sign
+  return settled(step_down_if_negative(scaled - nearest * power_of_two<T>(F::digits - shift), nearest));
+}
+
+/// The same quickly, from a sum carried to twice the precision of T, which now and then cannot tell which way
+/// to round. The bounds must be far from overflow, and their difference far from underflow.
 template <class T>
-struct FlooredGrid {
-  T low;
-  HighLow<T> step;
+class FlooredGrid {
+  using F = Format<T>;
+
+ public:
+  template <class V>
+  struct Attempt {
+    V value;
+    V margin;  // negative where the value is in doubt
+  };
+
+  KYBOS_INLINE FlooredGrid(T low, T high) : low_(low) {
+    const HighLow<T> span = two_sum(high, -low);
+    step_ = {span.high * (F::epsilon / 2), span.low * (F::epsilon / 2)};
+    // Twice the precision holds the whole sum if the span is a multiple of two ulps of the larger bound.
+    const T twice = 2 * larger(-low, high);
+    const bool exact = span.low == 0 && (span.high + twice) - twice == span.high;
+    relative_error_ = exact ? 0 : F::epsilon;
+    underflow_error_ = exact ? 0 : power_of_two<T>(2 - F::bias);
+  }
 
   template <class Bits>
-  KYBOS_INLINE auto operator()(Bits k) const {
+  KYBOS_INLINE auto attempt(Bits k) const {
     using V = decltype(to_real(k));
     const V steps = to_real(k);
-    const HighLow<V> part = two_product(steps, V(step.high));
-    const HighLow<V> sum = two_sum(V(low), part.high);
-    const V rest = fused(steps, V(step.low), part.low) + sum.low;
+    const HighLow<V> part = two_product(steps, V(step_.high));
+    const HighLow<V> sum = two_sum(V(low_), part.high);
+    const V small = fused(steps, V(step_.low), part.low);
+    const V rest = small + sum.low;
     const V nearest = sum.high + rest;
-    return step_down_if_negative(rest - (nearest - sum.high), nearest);
+    const V residual = rest - (nearest - sum.high);
+    const V error = fused(absolute(small) + absolute(rest), V(relative_error_), V(underflow_error_));
+    return Attempt<V>{step_down_if_negative(residual, nearest), absolute(residual) - error};
   }
+
+ private:
+  T low_;
+  HighLow<T> step_{};
+  T relative_error_ = 0, underflow_error_ = 0;
 };
 
 /// Point i of n + 1 from first to last: (first (n - i) + last i) / n, carried to twice a double's precision.

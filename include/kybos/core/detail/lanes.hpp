@@ -124,7 +124,7 @@ KYBOS_INLINE T settled(T value) {
 
 template <Real T>
 KYBOS_INLINE T absolute(T value) {
-  return value < 0 ? -value : value;
+  return as_real(static_cast<Unsigned<T>>(as_bits(value) << 1 >> 1));
 }
 
 template <Real T>

@@ -43,13 +43,30 @@ KYBOS_FUNCTION bool overlap(const A& a, const B& b) {
   return !interleaved(a, b, gap) && !interleaved(b, a, -gap);
 }
 
-/// Whether a stride of 0 makes several of an array's elements one.
-template <int R>
-KYBOS_FUNCTION bool repeats_elements(const Shape<R>& shape) {
-  for (int r = 0; r < R && r < shape.rank; ++r) {
-    if (shape.strides[r] == 0) return shape.size > 0;
+KYBOS_FUNCTION i64 greatest_common_divisor(i64 a, i64 b) {
+  while (b != 0) {
+    const i64 rest = a % b;
+    a = b;
+    b = rest;
   }
-  return false;
+  return a;
+}
+
+/// Whether strides make several of an array's elements one. It misses that only where three or more
+/// dimensions conspire, in an array with gaps.
+template <class T, int R>
+KYBOS_FUNCTION bool repeats_elements(const Elements<T, R>& array) {
+  const Shape<R>& shape = array.shape;
+  if (shape.size == 0) return false;
+  for (int a = 0; a < R && a < shape.rank; ++a) {
+    if (shape.strides[a] == 0) return true;
+    for (int b = 0; b < a; ++b) {
+      const i64 common = greatest_common_divisor(shape.strides[a], shape.strides[b]);
+      if (shape.strides[b] < common * shape.extents[a] && shape.strides[a] < common * shape.extents[b])
+        return true;
+    }
+  }
+  return reach(array, 0) < shape.size * i64{sizeof(T)};
 }
 
 }  // namespace kybos::detail

@@ -25,7 +25,6 @@ KYBOS_INLINE ElementsOf<V> elements_of(const V& view) {
       elements.shape.append(static_cast<i64>(view.extent(r)), static_cast<i64>(view.stride(r)));
     }
   }
-  if (elements.data == nullptr) elements.shape.size = 0;  // not allocated, whatever its static extents say
   return elements;
 }
 

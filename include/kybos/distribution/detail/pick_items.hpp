@@ -33,7 +33,9 @@ class ViewItems {
   using Item = std::remove_const_t<typename V::value_type>;
   using memory_space = typename V::memory_space;
 
-  KYBOS_FUNCTION explicit ViewItems(const V& view) : view_(view), elements_(elements_of(view)) {}
+  KYBOS_FUNCTION explicit ViewItems(const V& view) : view_(view), elements_(elements_of(view)) {
+    if (size() > 0 && elements_.data == nullptr) fail("Pick", "the View is not allocated");
+  }
 
   KYBOS_INLINE i64 size() const { return elements_.size(); }
   KYBOS_INLINE const ElementsOf<V>& elements() const { return elements_; }
@@ -124,6 +126,9 @@ class HostItems {
     if constexpr (std::is_pointer_v<Collection>) {
       if (collection == nullptr) fail("Pick", "the string is a null pointer");
       return listed(std::basic_string_view<T>(collection));
+    } else if constexpr (std::is_array_v<Collection> && Character<T>) {
+      return listed(std::basic_string_view<T>(collection,
+                                              std::find(std::begin(collection), std::end(collection), T{})));
     } else if constexpr (requires { std::begin(collection); }) {
       std::vector<T> items(std::begin(collection), std::end(collection));
       if constexpr (requires { typename Collection::traits_type; }) {
@@ -166,8 +171,12 @@ struct Assignable<std::pair<const Key, Value>> {
   using type = std::pair<Key, Value>;
 };
 
+/// A Pick is copied onto stacks and into a kernel's arguments, so only this much may lie in it.
+inline constexpr std::size_t max_inline_bytes = 2048;
+
 template <class T, std::size_t N>
-using FixedItems = std::conditional_t<std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
+using FixedItems = std::conditional_t<std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T> &&
+                                          N * sizeof(T) <= max_inline_bytes,
                                       InlineItems<T, N>, HostItems<T>>;
 
 template <class Collection>

@@ -48,8 +48,8 @@ KYBOS_INLINE void check_spaces() {
 /// Returns the generator after the fill.
 template <class G, class D, class Out>
 KYBOS_INLINE G check_fill(const G& rng, const D& distribution, const Out& out) {
-  if (repeats_elements(out.shape))
-    fail("rand_fill", "a stride of the destination is 0, so its elements are not distinct");
+  if (out.size() > 0 && out.data == nullptr) fail("rand_fill", "the destination is not allocated");
+  if (repeats_elements(out)) fail("rand_fill", "the destination's strides make some of its elements one");
   if constexpr (requires { distribution.items().elements(); }) {
     if (overlap(distribution.items().elements(), out))
       fail("rand_fill", "the destination overlaps the View that is picked from");

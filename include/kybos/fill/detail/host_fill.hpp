@@ -62,7 +62,6 @@ bool write_by_offsets(const Transform<Recipes>& transforms, const D& distributio
   alignas(64) u32 offsets[chunk_bits / 64];
   transform(transforms, RangeRecipe<u32>{0, 1, static_cast<u32>(distribution.last_offset()) + 1}, window,
             count, offsets, none);
-  KYBOS_UNROLL
   for (int i = 0; i < count; ++i) out[i] = distribution[offsets[i]];
   return true;
 }
