@@ -54,27 +54,38 @@ __attribute__((noinline)) i64 refill_singly(StreamWindow<Core>& window, int bits
   return window.left >= smaller(bits, 64) ? window.left : refill_singly(window, bits, call);
 }
 
+/// The same at the very start of a stream, where there is nothing to check or carry over.
 template <class Core>
-KYBOS_INLINE bool wants_batch(StreamWindow<Core>& window) {
-  const bool started = std::exchange(window.started, true);
-  if (!started && batch_starts == 0) return false;
-  batch_starts = started ? batch_starts_after_long_stream : batch_starts - 1;
-  return true;
+__attribute__((noinline)) i64 refill_first(StreamWindow<Core>& window) {
+  write_block(window.id, 0, window.limbs() + Core::block_limbs);
+  window.room = Core::full_room() - typename Core::Count(Core::block_bits);
+  return Core::block_bits;
+}
+
+template <class Core>
+__attribute__((noinline)) i64 refill_batch(StreamWindow<Core>& window, int bits, const char* call) {
+  constexpr int batch = batch_blocks<Core>;
+  const typename Core::Index index = Core::block_index(window.room);
+  const BlockKernel<Core>* kernel = kernel_for<Core>(index, batch);
+  if (kernel == nullptr || window.left >= 64 || !has_room(window, i64{bits} + batch * Core::block_bits)) {
+    return refill_singly(window, bits, call);
+  }
+  kernel->batch(window.id, index, make_way(window, batch));
+  return window.left;
 }
 
 }  // namespace
 
 template <class Core>
 i64 refill(StreamWindow<Core>& window, int bits, const char* call) {
-  constexpr int batch = batch_blocks<Core>;
-  if (window.left < 64 && wants_batch(window) && has_room(window, i64{bits} + batch * Core::block_bits)) {
-    const typename Core::Index index = Core::block_index(window.room);
-    if (const BlockKernel<Core>* kernel = kernel_for<Core>(index, batch)) {
-      kernel->batch(window.id, index, make_way(window, batch));
-      return window.left;
-    }
+  if (std::exchange(window.started, true)) {
+    batch_starts = batch_starts_after_long_stream;
+  } else if (batch_starts > 0) {
+    --batch_starts;
+  } else {
+    return window.room == Core::full_room() ? refill_first(window) : refill_singly(window, bits, call);
   }
-  return refill_singly(window, bits, call);
+  return refill_batch(window, bits, call);
 }
 
 template <class Core>
