@@ -17,7 +17,7 @@ function(kybos_add_compiled_library name)
     PRIVATE "${here}")
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
-  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off)
+  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -Wno-psabi)
   # Loading two fields as one vector stalls if they were just stored apart.
   set_source_files_properties("${here}/blocks.cpp" PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
   if(Kybos_ENABLE_WERROR)

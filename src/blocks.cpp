@@ -90,18 +90,23 @@ i64 refill(StreamWindow<Core>& window, int bits, const char* call) {
 
 template <class Core>
 void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
-                  Upcoming upcoming) noexcept {
+                  const Traffic& traffic) noexcept {
   if (const BlockKernel<Core>* kernel = kernel_for<Core>(first, count)) {
-    kernel->blocks(id, first, count, top, upcoming);
+    kernel->blocks(id, first, count, top, traffic);
     return;
+  }
+  if (traffic.source != nullptr) {
+    std::memcpy(traffic.destination, traffic.source, static_cast<std::size_t>(traffic.bytes));
+    if (traffic.flush) std::atomic_thread_fence(std::memory_order_seq_cst);
   }
   const StreamId<Core> copy = id;  // which the stores below cannot alias
   for (int i = 0; i < count; ++i, top -= Core::block_limbs) write_block(copy, first++, top);
 }
 
-#define KYBOS_INSTANTIATE(name, ...)                                \
-  template i64 refill(StreamWindow<name##Core>&, int, const char*); \
-  template void write_blocks(const StreamId<name##Core>&, name##Core::Index, int, u64*, Upcoming) noexcept;
+#define KYBOS_INSTANTIATE(name, ...)                                                    \
+  template i64 refill(StreamWindow<name##Core>&, int, const char*);                     \
+  template void write_blocks(const StreamId<name##Core>&, name##Core::Index, int, u64*, \
+                             const Traffic&) noexcept;
 KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTANTIATE)
 
 }  // namespace kybos::detail

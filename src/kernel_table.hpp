@@ -13,7 +13,7 @@ template <class Core>
 struct BlockKernel {
   void (*batch)(const StreamId<Core>& id, typename Core::Index first, u64* top) noexcept;
   void (*blocks)(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
-                 Upcoming upcoming) noexcept;
+                 const Traffic& traffic) noexcept;
 };
 
 /// A rectangle of elements on its way from a row-major buffer to an array's layout. Lengths count elements.

@@ -97,6 +97,37 @@ class BlockWriter {
   Vector<Word> low_;
 };
 
+/// Spreads some Traffic over a loop's rounds.
+class TrafficCarrier {
+ public:
+  TrafficCarrier(const Traffic& traffic, int rounds)
+      : traffic_(traffic), share_(groups_of(traffic.bytes, line * larger(rounds, 1)) * line) {}
+
+  HWY_ATTR void carry_share() {
+    auto* destination = static_cast<std::uint8_t*>(traffic_.destination);
+    const auto* source = static_cast<const std::uint8_t*>(traffic_.source);
+    const Tag<std::uint8_t> d;
+    const i64 end = smaller(done_ + share_, traffic_.bytes);
+    if (source == nullptr) {
+      for (; done_ < end; done_ += line) __builtin_prefetch(destination + done_, 1);
+    } else {
+      for (; done_ < end; done_ += vector_bytes)
+        hn::Stream(hn::Load(d, source + done_), d, destination + done_);
+    }
+  }
+
+  HWY_ATTR void finish() {
+    if (traffic_.source != nullptr) carry_share();  // all of it, if there was no round
+    if (traffic_.flush) hwy::FlushStream();
+  }
+
+ private:
+  static constexpr i64 line = 64;
+  Traffic traffic_;
+  i64 share_;
+  i64 done_ = 0;
+};
+
 /// As many vectors as leave registers for the constants.
 template <class Core>
 constexpr int wide_vectors = larger((vector_bytes == 32 ? 12 : 24) / Core::output_words, 1);
@@ -112,21 +143,21 @@ HWY_NOINLINE KYBOS_KERNEL void batch_kernel(const StreamId<Core>& id, typename C
 
 template <class Core>
 KYBOS_KERNEL void blocks_kernel(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
-                                Upcoming upcoming) noexcept {
+                                const Traffic& traffic) noexcept {
   using Writer = BlockWriter<Core, wide_vectors<Core>>;
   static_assert(larger(Writer::blocks, batch_blocks<Core>) * Core::block_limbs <= block_overshoot);
   constexpr int batch = batch_blocks<Core>;
   // What is left over goes in small batches if that is quicker than another round.
   const int rounds = (count + Writer::blocks - 1 - Writer::blocks * 2 / 5 / batch * batch) / Writer::blocks;
+  TrafficCarrier carrier(traffic, rounds);
   if (rounds > 0) {
     Writer writer(id, first);
-    const auto* line = static_cast<const char*>(upcoming.address);
-    const i64 lines = groups_of(upcoming.bytes, 64 * rounds);
     for (int round = 0; round < rounds; ++round) {
-      for (i64 j = 0; j < lines; ++j, line += 64) __builtin_prefetch(line, 1);
+      carrier.carry_share();
       top = writer.write(top);
     }
   }
+  carrier.finish();
   for (int done = rounds * Writer::blocks; done < count; done += batch, top -= batch * Core::block_limbs) {
     batch_kernel(id, first + static_cast<unsigned>(done), top);
   }

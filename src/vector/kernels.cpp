@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "vector/kernels.cpp"
 #include <hwy/foreach_target.h>  // includes this file again for each target
 // Must follow foreach_target.h.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #if HWY_TARGET & KYBOS_TARGETS

@@ -119,8 +119,10 @@ KYBOS_KERNEL void transform(const NormalRecipe<T>& given, BitWindow window, int 
   const NormalRecipe<T> recipe = given;
   const auto& columns = Rows::columns();
   Reader reader(window);
+  auto fields = reader.next();  // one group ahead, which takes their latency off a long chain
   for_each_group<T, Reader::Fields::size>(count, out, [&](T* to, int i) HWY_ATTR {
-    const auto cell = normal_cell(reader.next());
+    const auto cell = normal_cell(fields);
+    fields = reader.next();
     recipe.scale(inverse_normal(cell, Rows{columns, cell.row})).store(to);
     note_retries(cell.row, typename Reader::Fields(Rows::reach - 1), i, count, retries);
   });

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "every_distribution.hpp"
 #include "routes.hpp"
 
@@ -19,6 +21,31 @@ TEST(Fill, OfEveryDistributionEqualsSingleDraws) {
 TEST(Fill, TakesDrawsLongerThanItsBuffer) {
   for (const int bits : {20011, 24576, 24577, 200003})
     expect_all_routes_agree(Philox4x32(1, Position{5}), Greedy{bits, 500, 61}, 21);
+}
+
+/// A share this large is written past the caches; pieces of it are not.
+template <class D>
+void expect_large_fill_equals_pieces(const D& distribution) {
+  using T = typename D::result_type;
+  const int64_t n = detail::streaming_bytes / int64_t{sizeof(T)} + 12345;
+  // It starts inside a cache line, and the counter's low word wraps half way.
+  const Philox4x32 rng(1, Position{(int64_t{128} << 32) - n * distribution.bits() / 2});
+  std::vector<T> expected(static_cast<std::size_t>(n) + 4);
+  StatefulRNG g(rng);
+  for (int64_t i = 0; i < n; i += 100000)
+    rand_fill(serial, g, distribution, std::span(&expected[3] + i, std::min<int64_t>(100000, n - i)));
+  for_each_instruction_set([&] {
+    std::vector<T> values(expected.size());
+    EXPECT_EQ(rand_fill(serial, rng, distribution, std::span(&values[3], n)), g.generator());
+    EXPECT_TRUE(same_bits(values, expected));
+  });
+}
+
+TEST(Fill, OfALargeArrayEqualsItsPieces) {
+  expect_large_fill_equals_pieces(Normal<float>());
+  expect_large_fill_equals_pieces(Normal<Kokkos::complex<double>>());
+  expect_large_fill_equals_pieces(Bits<std::uint8_t>());
+  expect_large_fill_equals_pieces(Pick({1.5, 2.5, 3.5}));
 }
 
 /// It inherits a Normal's members, but must not be filled as one.

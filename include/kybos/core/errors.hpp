@@ -18,8 +18,9 @@ KYBOS_FUNCTION void fail(const char* call, const char* cause) {
 template <Real T>
 KYBOS_INLINE void fail(const char* call, const char* name, T value, const char* need) {
   KOKKOS_IF_ON_HOST((throw_bad_real(call, name, value, need);))
-  KOKKOS_IF_ON_DEVICE((Kokkos::printf(KYBOS_BAD_ARGUMENT_TEXT("%.17g") "\n", call, name, static_cast<double>(value), need);
-                       Kokkos::abort(need);))
+  KOKKOS_IF_ON_DEVICE(
+      (Kokkos::printf(KYBOS_BAD_ARGUMENT_TEXT("%.17g") "\n", call, name, static_cast<double>(value), need);
+       Kokkos::abort(need);))
 }
 
 /// A device shows only the low 64 bits of the magnitude.

@@ -57,8 +57,8 @@ class Exponential {
     if constexpr (std::is_same_v<T, float>) {
       if (k >= Recipe::first_refined) [[unlikely]] {
         const std::uint64_t wide = k << detail::refining_bits | source.take(detail::refining_bits);
-        return static_cast<T>(
-            detail::with_fma(apply, detail::ExponentialRecipe<double>{static_cast<double>(recipe_.mean)}, wide));
+        return static_cast<T>(detail::with_fma(
+            apply, detail::ExponentialRecipe<double>{static_cast<double>(recipe_.mean)}, wide));
       }
     }
     return detail::with_fma(apply, recipe_, static_cast<detail::Unsigned<T>>(k));

@@ -11,9 +11,9 @@ namespace kybos::detail {
 /// A whole number of rounds of each core's vector loop, which makes 1 to 6 times 2^11 bits.
 inline constexpr int chunk_bits = 60 << 11;
 
-/// A fill of this size waits on memory, which shorter chunks keep busy more evenly.
-inline constexpr i64 streaming_bytes = 1 << 23;
-inline constexpr int streaming_chunk_bits = 24 << 11;
+/// A thread's share of this size would leave the caches anyway, so it is written past them. That saves
+/// reading the destination first.
+inline constexpr i64 streaming_bytes = 1 << 24;
 
 /// Below this many bits, a fill takes them straight from the core.
 inline constexpr int least_buffered_bits = 512;
@@ -86,36 +86,78 @@ bool write_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first, int 
   return false;
 }
 
-/// Writes `count` draws from `first` on to contiguous memory. A sampler that throws ends the program, as it
-/// would in any kernel, because the destination is half written.
+/// How many draws from `first` on one chunk holds: whole groups of vectors, where there is a choice.
 template <class G, class D>
-void fill_stretch(const Draws<G, D>& draws, i64 first, i64 count, typename D::result_type* data) noexcept {
-  using Core = typename G::Core;
-  const Stretch<typename D::result_type> out{data, first};
-  const i64 last = first + count;
-  const int bits = draws.bits();
-  if (bits > streaming_chunk_bits / 2 || count < groups_of(least_buffered_bits, bits)) {
-    draws.write_from_registers(first, last, out);
-    return;
-  }
+int chunk_length(const Draws<G, D>& draws, i64 first, i64 last) {
+  const int most =
+      smaller((chunk_bits - Access::block_offset(draws.at(first))) / draws.bits(), max_transform_count / 2);
+  return static_cast<int>(last - first <= most ? last - first : most < 64 ? most : most / 32 * 32);
+}
 
-  const int chunk = count < streaming_bytes / i64{sizeof(*data)} ? chunk_bits : streaming_chunk_bits;
+template <class G, class D>
+void write_chunk(const Draws<G, D>& draws, i64 first, int count, typename D::result_type* out,
+                 const Traffic& traffic) {
+  using Core = typename G::Core;
   constexpr int limbs = chunk_bits / 64 + block_overshoot;
   alignas(64) u64 buffer[limbs + 2 * window_margin];
   u64* const top = buffer + limbs + window_margin;
 
-  for (i64 i = first; i < last;) {
-    const G start = draws.at(i);
-    const int offset = Access::block_offset(start);
-    // Whole groups of vectors where there is a choice.
-    const int most = smaller((chunk - offset) / bits, max_transform_count / 2);
-    const auto n = static_cast<int>(last - i <= most ? last - i : most < 64 ? most : most / 32 * 32);
-    const int blocks = (offset + n * bits + Core::block_bits - 1) / Core::block_bits;
-    write_blocks(Access::id(start), Access::block_index(start), blocks, top,
-                 {&out[i], n * i64{sizeof(*data)}});
-    const BitWindow window{top - blocks * Core::block_limbs, blocks * Core::block_bits - offset};
-    if (!write_by_kernel(draws, window, i, n, &out[i])) draws.write(window, i, i + n, out);
-    i += n;
+  const G start = draws.at(first);
+  const int offset = Access::block_offset(start);
+  const int blocks = (offset + count * draws.bits() + Core::block_bits - 1) / Core::block_bits;
+  write_blocks(Access::id(start), Access::block_index(start), blocks, top, traffic);
+  const BitWindow window{top - blocks * Core::block_limbs, blocks * Core::block_bits - offset};
+  if (!write_by_kernel(draws, window, first, count, out)) {
+    draws.write(window, first, first + count, Stretch<typename D::result_type>{out, first});
+  }
+}
+
+/// Makes each chunk in a buffer, which is copied out while the next chunk's blocks are made. `out` starts a
+/// cache line. Returns how many draws it wrote, which is all but a few.
+template <class G, class D>
+__attribute__((noinline)) i64 write_past_caches(const Draws<G, D>& draws, i64 first, i64 count,
+                                                typename D::result_type* out) {
+  using T = typename D::result_type;
+  constexpr int size = sizeof(T);
+  alignas(64) unsigned char buffer[1 << 14];
+  const int length =
+      smaller((chunk_bits - G::Core::block_bits) / draws.bits(), int{sizeof buffer} / size) / 64 * 64;
+  if (length == 0) return 0;
+  Traffic traffic;
+  i64 done = 0;
+  for (; done + length < count; done += length) {
+    write_chunk(draws, first + done, length, reinterpret_cast<T*>(buffer), traffic);
+    traffic = {out + done, length * size, buffer};
+  }
+  traffic.flush = true;
+  write_chunk(draws, first + done, 1, out + done, traffic);
+  return done + 1;
+}
+
+/// Writes `count` draws from `first` on to contiguous memory. A sampler that throws ends the program, as it
+/// would in any kernel, because the destination is half written.
+template <class G, class D>
+void fill_stretch(const Draws<G, D>& draws, i64 first, i64 count, typename D::result_type* data) noexcept {
+  using T = typename D::result_type;
+  constexpr i64 size = sizeof(T);
+  const Stretch<T> out{data, first};
+  const i64 last = first + count;
+  if (draws.bits() > chunk_bits / 4 || count < groups_of(least_buffered_bits, draws.bits())) {
+    draws.write_from_registers(first, last, out);
+    return;
+  }
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    const auto to_line = static_cast<i64>(-reinterpret_cast<std::uintptr_t>(data) % 64);
+    if (count >= streaming_bytes / size && to_line % size == 0) {
+      draws.write_from_registers(first, first + to_line / size, out);
+      first += to_line / size;
+      first += write_past_caches(draws, first, last - first, &out[first]);
+    }
+  }
+  while (first < last) {
+    const int n = chunk_length(draws, first, last);
+    write_chunk(draws, first, n, &out[first], {&out[first], n * size});
+    first += n;
   }
 }
 

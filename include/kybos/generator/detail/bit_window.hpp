@@ -58,16 +58,21 @@ i64 refill(StreamWindow<Core>& window, int bits, const char* call);
 /// write_blocks may write up to this many more limbs than it is asked for.
 inline constexpr int block_overshoot = 256;
 
-/// Memory that the caller is about to write.
-struct Upcoming {
-  const void* address = nullptr;
+/// Memory traffic that goes on behind the arithmetic of making blocks.
+struct Traffic {
+  void* destination = nullptr;
   i64 bytes = 0;
+  /// If null, the destination is prefetched. Else these whole, aligned cache lines are copied to it, past the
+  /// caches.
+  const void* source = nullptr;
+  /// Whether to wait until other threads can see all such copies.
+  bool flush = false;
 };
 
 /// Writes `count` blocks from block `first` on, downwards from just below `top`, with the widest vector
-/// instructions that the processor has. Meanwhile it prefetches what is upcoming. Compiled for each core.
+/// instructions that the processor has. Compiled for each core.
 template <class Core>
 void write_blocks(const StreamId<Core>& id, typename Core::Index first, int count, u64* top,
-                  Upcoming upcoming) noexcept;
+                  const Traffic& traffic) noexcept;
 
 }  // namespace kybos::detail
