@@ -40,6 +40,55 @@ HWY_ATTR inline void store_blocks(Words<Vector<u64>, N> limbs, u64* out) {
   for (int j = 0; j < N; ++j) hn::StoreU(x[j], d, out + j * lanes<u64>);
 }
 
+/// A Pack's even and odd 32-bit lanes, each in the low halves of a Pack of its own. Philox so needs twice the
+/// registers, but two cycles less a round, since its products need not be merged.
+template <int K>
+struct Parted {
+  Pack<u32, K> even, odd;
+
+  Parted() = default;
+  HWY_ATTR Parted(const Pack<u32, K>& evens, const Pack<u32, K>& odds) : even(evens), odd(odds) {}
+  HWY_ATTR explicit Parted(u32 value) : even(value), odd(value) {}
+  HWY_ATTR Parted operator+(const Parted& b) const { return {even + b.even, odd + b.odd}; }
+};
+
+template <int K>
+HWY_ATTR inline Parted<K> xor3(const Parted<K>& a, const Parted<K>& b, const Parted<K>& c) {
+  return {xor3(a.even, b.even, c.even), xor3(a.odd, b.odd, c.odd)};
+}
+
+template <int K>
+HWY_ATTR inline HighLow<Parted<K>> multiply_wide(const Parted<K>& a, const Parted<K>& b) {
+  const Pack<u64, K> even = multiply_halves(bit_cast<u64>(a.even), bit_cast<u64>(b.even));
+  const Pack<u64, K> odd = multiply_halves(bit_cast<u64>(a.odd), bit_cast<u64>(b.odd));
+  return {{bit_cast<u32>(swap_halves(even)), bit_cast<u32>(swap_halves(odd))},
+          {bit_cast<u32>(even), bit_cast<u32>(odd)}};
+}
+
+/// Core::apply, by the quicker way where there are registers to spare. Only the counter's first word differs
+/// by lane.
+template <class Core, class Word, int K>
+HWY_ATTR inline auto apply_core(const Words<Pack<Word, K>, Core::key_words>& key,
+                                Words<Pack<Word, K>, Core::counter_words> x) {
+  if constexpr (Core::family == Philox4x32Core::family && Core::word_bits == 32 &&
+                K * Core::output_words <= vector_bytes / 8) {
+    Words<Parted<K>, Core::key_words> parted_key;
+    Words<Parted<K>, Core::counter_words> parted;
+    KYBOS_UNROLL
+    for (int j = 0; j < Core::key_words; ++j) parted_key[j] = {key[j], key[j]};
+    KYBOS_UNROLL
+    for (int j = 0; j < Core::counter_words; ++j)
+      parted[j] = {x[j], j == 0 ? bit_cast<u32>(swap_halves(bit_cast<u64>(x[j]))) : x[j]};
+    parted = Core::apply(parted_key, parted);
+    KYBOS_UNROLL
+    for (int j = 0; j < Core::output_words; ++j)
+      x[j] = bit_cast<u32>(join_halves<false>(bit_cast<u64>(parted[j].odd), bit_cast<u64>(parted[j].even)));
+    return x;
+  } else {
+    return Core::apply(key, x);
+  }
+}
+
 /// Writes a stream's blocks K vectors at a time.
 template <class Core, int K>
 class BlockWriter {
@@ -68,7 +117,7 @@ class BlockWriter {
       counter[0].v[i] = low_;
       low_ = hn::Add(low_, hn::Set(d, lanes<Word>));
     }
-    const Words<P, Core::output_words> words = Core::apply(key_, counter);
+    const Words<P, Core::output_words> words = apply_core<Core>(key_, counter);
     KYBOS_UNROLL
     for (int i = 0; i < K; ++i) {
       top -= lanes<Word> * n;
