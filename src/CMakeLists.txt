@@ -15,6 +15,7 @@ function(kybos_add_compiled_library name)
     ${name}
     PUBLIC "$<BUILD_INTERFACE:${Kybos_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
     PRIVATE "${here}")
+  target_compile_definitions(${name} PRIVATE KYBOS_COMPILING_KERNELS)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
   target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -Wno-psabi)

@@ -20,8 +20,14 @@
 
 #define KYBOS_FUNCTION KYBOS_HOST_DEVICE inline
 
-// Code over lanes must always be inlined: that is how it comes to use its caller's instruction set.
+// In the vector kernels, code over lanes must always be inlined: that is how it comes to use its caller's
+// instruction set. Elsewhere that only serves speed, and would slow down the compiling of debug and sanitizer
+// builds.
+#if defined(KYBOS_COMPILING_KERNELS) || (defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__))
 #define KYBOS_INLINE __attribute__((always_inline)) KYBOS_HOST_DEVICE inline
+#else
+#define KYBOS_INLINE KYBOS_FUNCTION
+#endif
 
 #define KYBOS_OUT_OF_LINE __attribute__((noinline)) KYBOS_HOST_DEVICE
 
