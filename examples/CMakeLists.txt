@@ -6,6 +6,11 @@ foreach(example albedo fill_rates)
   endif()
 endforeach()
 
+# Kybos picks its instructions at run time, but Kokkos's pools need this flag to be at their best.
+if(NOT CMAKE_CROSSCOMPILING)
+  target_compile_options(fill_rates PRIVATE -march=native)
+endif()
+
 if(Kybos_ENABLE_TESTS)
   foreach(threads 1 3)
     add_test(NAME example.albedo.${threads}_threads COMMAND albedo 1000000)
