@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Kybos VERSION 0.1.0 DESCRIPTION "Reproducible random numbers and sampling for Kokkos" LANGUAGES CXX)
 
 option(Kybos_ENABLE_SIMD "Build the vector kernels, if Highway is found" ON)
+option(Kybos_ENABLE_BOOST "Give the gamma family and the counts their cdf and quantile, if Boost is found" ON)
 option(Kybos_ENABLE_TESTS "Build the tests" OFF)
 option(Kybos_ENABLE_EXAMPLES "Build the examples" OFF)
 option(Kybos_ENABLE_BENCHMARKS "Build the benchmarks" OFF)
@@ -24,6 +25,14 @@ if(Kybos_ENABLE_SIMD AND NOT TARGET hwy::hwy)
     message(WARNING "Kybos: Highway ${KYBOS_MIN_HIGHWAY} or later was not found, so host fills will be several "
                     "times slower. Install it, or set Kybos_ENABLE_SIMD=OFF.")
     set(Kybos_ENABLE_SIMD OFF)
+  endif()
+endif()
+if(Kybos_ENABLE_BOOST AND NOT TARGET Boost::headers)
+  find_package(Boost ${KYBOS_MIN_BOOST} CONFIG QUIET)
+  if(NOT Boost_FOUND)
+    message(STATUS "Kybos: Boost ${KYBOS_MIN_BOOST} or later was not found, so the cdf and quantile of the gamma "
+                   "family, Poisson and the binomials will throw. Draws do not need it.")
+    set(Kybos_ENABLE_BOOST OFF)
   endif()
 endif()
 

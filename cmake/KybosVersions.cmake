@@ -1,3 +1,4 @@
 # The oldest supported dependencies. scripts/setup reads these two lines as well.
 set(KYBOS_MIN_KOKKOS 4.6)
 set(KYBOS_MIN_HIGHWAY 1.2)
+set(KYBOS_MIN_BOOST 1.74)

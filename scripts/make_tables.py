@@ -108,28 +108,67 @@ struct NormalTable<{real.name}> {{
 """
 
 
-def log_series(real: Format, about: str, values: list[mp.mpf]) -> str:
+def series(name: str, real: Format, about: str, values: list[mp.mpf]) -> str:
     return f"""/// {about}
-KYBOS_INLINE constexpr Words<{real.name}, {len(values)}> log_series({real.name} /*type*/) {{
+KYBOS_INLINE constexpr Words<{real.name}, {len(values)}> {name}({real.name} /*type*/) {{
   return
 {braces(values, real, 4)};
 }}
 """
 
 
-def headers() -> dict[str, str]:
+def log_series() -> list[str]:
     root = mp.sqrt(2)
     largest_z = ((root - 1) / (root + 1)) ** 2
     in_z = fit(lambda z: (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z, mp.mpf(0), largest_z, 7)
     in_f = fit(lambda f: (mp.log1p(f) - f) / f**2, 1 / root - 1, root - 1, 9)
-    normal = ["template <class T>\nstruct NormalTable;\n", normal_table(FLOAT), normal_table(DOUBLE)]
-    log = [
-        log_series(DOUBLE, "Q, where log((1 + s) / (1 - s)) = 2 s + s^3 Q(s^2).", in_z),
-        log_series(FLOAT, "Q, where log(1 + f) = f + f^2 Q(f).", in_f),
+    return [
+        series("log_series", DOUBLE, "Q, where log((1 + s) / (1 - s)) = 2 s + s^3 Q(s^2).", in_z),
+        series("log_series", FLOAT, "Q, where log(1 + f) = f + f^2 Q(f).", in_f),
     ]
+
+
+def exp_series(real: Format, terms: int) -> str:
+    reach = mp.log(2) / 2
+    rest = fit(lambda r: mp.hyp1f1(1, 3, r) / 2, -reach, reach, terms - 1)
+    return series("exp_series", real, "P, where exp(r) = 1 + r P(r).", [mp.mpf(1), *rest])
+
+
+def tan_series(real: Format, terms: int) -> str:
+    values = fit(lambda z: mp.tan(mp.pi * mp.sqrt(z) / 2) * (1 - z) / (4 * mp.sqrt(z)), mp.mpf(0), mp.mpf(1), terms)
+    return series("tan_series", real, "P, where tan(pi v / 2) = 4 v P(v^2) / (1 - v^2).", values)
+
+
+def atan_series() -> str:
+    values = fit(lambda z: (mp.atan(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, mp.mpf(0), mp.mpf(1), 20)
+    return series("atan_series", DOUBLE, "Q, where atan(x) = x + x^3 Q(x^2).", values)
+
+
+def mills_series() -> str:
+    def scaled(t: mp.mpf) -> mp.mpf:
+        z = 5 * (1 + t) / (1 - t)
+        return (z + 5) * mp.ncdf(-z) / mp.npdf(z)
+
+    about = "P, where Mills's ratio at z is P((z - 5) / (z + 5)) / (z + 5)."
+    return series("mills_series", DOUBLE, about, fit(scaled, mp.mpf(-1), mp.mpf(1), 25))
+
+
+def gauss_rule() -> list[str]:
+    nodes, weights = mp.gauss_quadrature(16, "legendre")
+    return [
+        series("gauss_nodes", DOUBLE, "The positive nodes of Gauss and Legendre's rule of 16.", list(nodes)[8:]),
+        series("gauss_weights", DOUBLE, "Their weights.", list(weights)[8:]),
+    ]
+
+
+def headers() -> dict[str, str]:
+    normal = ["template <class T>\nstruct NormalTable;\n", normal_table(FLOAT), normal_table(DOUBLE)]
+    exp = [exp_series(DOUBLE, 11), exp_series(FLOAT, 6)]
+    tan = [tan_series(DOUBLE, 11), tan_series(FLOAT, 5)]
+    every = [*log_series(), *exp, *tan, atan_series(), mills_series(), *gauss_rule()]
     return {
         "normal_table.hpp": header("The rational functions of inverse_normal.hpp, one a row.", "\n".join(normal)),
-        "log_series.hpp": header("The polynomials of log.hpp.", "\n".join(log)),
+        "series.hpp": header("The coefficients of the functions in math/.", "\n".join(every)),
     }
 
 

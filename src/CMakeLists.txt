@@ -7,7 +7,7 @@ set(KYBOS_STRICT_WARNINGS ${KYBOS_STRICT_WARNINGS} PARENT_SCOPE)
 
 function(kybos_add_compiled_library name)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  set(sources blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp pages.cpp scatter.cpp
+  set(sources attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp pages.cpp scatter.cpp
               order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
   list(TRANSFORM sources PREPEND "${here}/")
   add_library(${name} ${sources})
@@ -19,7 +19,7 @@ function(kybos_add_compiled_library name)
   target_compile_definitions(${name} PRIVATE KYBOS_COMPILING_KERNELS)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
-  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -Wno-psabi)
+  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
   # Loading two fields as one vector stalls if they were just stored apart.
   set_source_files_properties("${here}/blocks.cpp" PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
   if(Kybos_ENABLE_WERROR)
@@ -31,10 +31,16 @@ function(kybos_add_compiled_library name)
 endfunction()
 
 if(Kybos_ENABLE_SIMD)
-  kybos_add_compiled_library(kybos_compiled vector/kernels.cpp)
+  kybos_add_compiled_library(kybos_compiled vector/kernels.cpp vector/formulas.cpp)
   target_link_libraries(kybos_compiled PRIVATE hwy::hwy)
 else()
   kybos_add_compiled_library(kybos_compiled no_vector.cpp)
+endif()
+if(Kybos_ENABLE_BOOST)
+  target_sources(kybos_compiled PRIVATE boost_functions.cpp)
+  target_link_libraries(kybos_compiled PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+else()
+  target_sources(kybos_compiled PRIVATE no_boost.cpp)
 endif()
 set_target_properties(kybos_compiled PROPERTIES OUTPUT_NAME kybos EXPORT_NAME compiled
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

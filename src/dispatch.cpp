@@ -1,5 +1,6 @@
 // Chooses the instruction set.
 #include <kybos/core/detail/throw.hpp>
+#include <kybos/fill/detail/formula_kernels.hpp>
 #include <kybos/fill/instruction_set.hpp>
 
 #include <atomic>
@@ -25,6 +26,10 @@ std::string_view name_of(const KernelTable* table) { return table != nullptr ? t
 std::atomic<const KernelTable*> detail::chosen_kernels{choices().front()};
 
 const detail::Transform<detail::Recipes>* detail::vector_transforms() noexcept { return current_kernels(); }
+
+const detail::FormulaKernels& detail::formula_kernels(const Transform<Recipes>& transforms) noexcept {
+  return *static_cast<const KernelTable&>(transforms).formulas;
+}
 
 const detail::SamplingKernels* detail::sampling_kernels() noexcept { return current_kernels(); }
 

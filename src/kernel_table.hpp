@@ -33,9 +33,12 @@ struct Tile {
   int period;  // columns this far apart are closer in memory than neighbours are; or the number of columns
 };
 
+struct FormulaKernels;
+
 #define KYBOS_BLOCK_KERNEL(name, ...) BlockKernel<name##Core>,
 struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Recipes>, SamplingKernels {
   const char* name;
+  const FormulaKernels* formulas;
   /// For elements of 4 and 8 bytes. They copy what vectors can, and return the rest of the tile.
   Tile (*copy_32)(const Tile& tile);
   Tile (*copy_64)(const Tile& tile);

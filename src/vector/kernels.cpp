@@ -16,6 +16,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace kybos::detail::HWY_NAMESPACE {
+
+const FormulaKernels* formula_table();  // in formulas.cpp
+
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -26,24 +29,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "vector/fields-inl.hpp"
 #include "vector/integers-inl.hpp"
 #include "vector/reals-inl.hpp"
+#include "vector/normals-inl.hpp"
 #include "vector/tiles-inl.hpp"
 #include "vector/bins-inl.hpp"
 #include "vector/sampling-inl.hpp"
+#include "vector/install-inl.hpp"
 // clang-format on
-
-template <class Recipe>
-void install(Transform<Recipe>& slot) {
-  slot.run = transform;
-}
-
-template <class... Recipe>
-void install(Transform<List<Recipe...>>& slots) {
-  (install(static_cast<Transform<Recipe>&>(slots)), ...);
-}
 
 KernelTable make_table(const char* set_name) {
   KernelTable table{};
   table.name = set_name;
+  table.formulas = formula_table();
 #define KYBOS_INSTALL(name, ...) install(static_cast<BlockKernel<name##Core>&>(table));
   KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTALL)
   install(static_cast<Transform<Recipes>&>(table));

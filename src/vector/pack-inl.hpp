@@ -25,6 +25,36 @@ constexpr int vector_bytes = lanes<std::uint8_t>;
   for (int i = 0; i < K; ++i) result.v[i] = (expression); \
   return result
 
+/// What comparing two Packs gives.
+template <class T, int K>
+struct Mask {
+  hn::Mask<Tag<T>> v[unsigned{K}];
+
+  HWY_ATTR Mask operator&&(const Mask& b) const { KYBOS_EACH_VECTOR(Mask, hn::And(v[i], b.v[i])); }
+  HWY_ATTR Mask operator||(const Mask& b) const { KYBOS_EACH_VECTOR(Mask, hn::Or(v[i], b.v[i])); }
+  HWY_ATTR Mask operator!() const { KYBOS_EACH_VECTOR(Mask, hn::Not(v[i])); }
+
+  /// Bit j is lane j.
+  HWY_ATTR u64 bits() const {
+    u64 all = 0;
+    KYBOS_UNROLL
+    for (int i = 0; i < K; ++i) {
+      u64 some = 0;
+      hn::StoreMaskBits(Tag<T>(), v[i], reinterpret_cast<std::uint8_t*>(&some));
+      all |= some << (i * lanes<T>);
+    }
+    return all;
+  }
+};
+
+template <class T, int K>
+HWY_ATTR inline bool any(const Mask<T, K>& mask) {
+  auto some = mask.v[0];
+  KYBOS_UNROLL
+  for (int i = 1; i < K; ++i) some = hn::Or(some, mask.v[i]);
+  return !hn::AllFalse(Tag<T>(), some);
+}
+
 /// K vectors that go through each operation together, so that they hide each other's latency.
 template <class T, int K>
 struct Pack {
@@ -49,6 +79,13 @@ struct Pack {
   HWY_ATTR Pack operator-() const {
     KYBOS_EACH_VECTOR(Pack, Vector<T>{-v[i].raw});
   }  // which folds into an FMA
+
+  using Compared = Mask<T, K>;
+  HWY_ATTR Compared operator<(const Pack& b) const { KYBOS_EACH_VECTOR(Compared, hn::Lt(v[i], b.v[i])); }
+  HWY_ATTR Compared operator<=(const Pack& b) const { KYBOS_EACH_VECTOR(Compared, hn::Le(v[i], b.v[i])); }
+  HWY_ATTR Compared operator==(const Pack& b) const { KYBOS_EACH_VECTOR(Compared, hn::Eq(v[i], b.v[i])); }
+  HWY_ATTR Compared operator>(const Pack& b) const { return b < *this; }
+  HWY_ATTR Compared operator>=(const Pack& b) const { return b <= *this; }
 
   HWY_ATTR static Pack load(const T* from) {
     KYBOS_EACH_VECTOR(Pack, hn::LoadU(Tag<T>(), from + i * lanes<T>));
@@ -107,6 +144,45 @@ HWY_ATTR inline P fused(const Pack<T, K>& a, const Pack<T, K>& b, const Pack<T, 
 template <class T, int K, class P = Pack<T, K>>
 HWY_ATTR inline P absolute(const Pack<T, K>& a) {
   KYBOS_EACH_VECTOR(P, hn::Abs(a.v[i]));
+}
+
+template <class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P square_root(const Pack<T, K>& a) {
+  KYBOS_EACH_VECTOR(P, hn::Sqrt(a.v[i]));
+}
+
+template <class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P round_down(const Pack<T, K>& a) {
+  KYBOS_EACH_VECTOR(P, hn::Floor(a.v[i]));
+}
+
+template <class M, class T, int K, class P = Pack<T, K>>
+HWY_ATTR inline P where(const Mask<M, K>& mask, const Pack<T, K>& chosen, const Pack<T, K>& otherwise) {
+  KYBOS_EACH_VECTOR(P, hn::IfThenElse(hn::RebindMask(Tag<T>(), mask.v[i]), chosen.v[i], otherwise.v[i]));
+}
+
+template <class T, int K>
+HWY_ATTR inline auto lanes_of(const Pack<T, K>& a) {
+  Words<T, Pack<T, K>::size> values;
+  a.store(values.data());
+  return values;
+}
+
+template <class T, int N, class F, class... Args>
+HWY_NOINLINE void patch_lanes(u64 marks, Words<T, N>& values, const F& function, const Args&... args) {
+  for (; marks != 0; marks &= marks - 1) {
+    const int lane = __builtin_ctzll(marks);
+    values[lane] = function(args[lane]...);
+  }
+}
+
+template <class M, class T, int K, class F, class... Args>
+HWY_ATTR inline Pack<T, K> patched(const Mask<M, K>& mask, const Pack<T, K>& value, const F& function,
+                                   const Args&... args) {
+  if (HWY_LIKELY(!any(mask))) return value;
+  auto values = lanes_of(value);
+  patch_lanes(mask.bits(), values, function, lanes_of(args)...);
+  return Pack<T, K>::load(values.data());
 }
 
 template <class T, int K, class P = Pack<T, K>>

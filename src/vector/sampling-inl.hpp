@@ -25,7 +25,8 @@ KYBOS_KERNEL void permute(const Feistel& given, bool inverse, u64 first, int cou
     const auto put = [&](const Indices& high, const Indices& low, int at) HWY_ATTR {
       const Indices values = shift_left(high, shift) | low;
       values.store(to + at);
-      if (i + at < count) note_retries(values, Indices(static_cast<U>(size - 1)), i + at, count, beyond);
+      if (i + at < count)
+        note_retries(exceeds(values, Indices(static_cast<U>(size - 1))), i + at, count, beyond);
     };
     if constexpr (sizeof(U) == 4) {
       const Halves x = apply(take());
@@ -48,7 +49,7 @@ KYBOS_KERNEL inline void keys_within(BitWindow keys, int count, u64 limit, Retri
       P group;
       KYBOS_UNROLL
       for (auto& vector : group.v) vector = hn::Reverse(Tag<u64>(), reader.next());
-      note_retries(P(limit / 4 + 1), shift_right<2>(group), i, count, marked);
+      note_retries(exceeds(P(limit / 4 + 1), shift_right<2>(group)), i, count, marked);
     }
   });
 }
@@ -61,7 +62,8 @@ HWY_ATTR inline void mark_racers(BitWindow fields, int count, const double* weig
   using P = Pack<u64, K>;
   FieldReader<u64, Format<double>::fraction_bits, K> reader(fields);
   for (int i = 0; i < count; i += P::size)
-    note_retries(beyond(reader.next(), Pack<double, K>::load(weights + i)), P(~u64{0}), i, count, marked);
+    note_retries(exceeds(beyond(reader.next(), Pack<double, K>::load(weights + i)), P(~u64{0})), i, count,
+                 marked);
 }
 
 /// All ones where a > b, which a NaN is not; else 0.

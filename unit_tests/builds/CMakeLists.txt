@@ -11,7 +11,7 @@ function(add_digest_test name library)
   set_tests_properties(digest.${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
-kybos_add_compiled_library(kybos_without_highway no_vector.cpp)
+kybos_add_compiled_library(kybos_without_highway no_vector.cpp no_boost.cpp)
 add_digest_test(unoptimised kybos_compiled -O0)
 add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
 add_digest_test(without_highway kybos_without_highway -O2)

@@ -70,6 +70,25 @@ KYBOS_INLINE T scale_parameter(const char* call, const char* name, T value) {
   return settled(value);
 }
 
+/// The same, for one that must be above 0.
+template <Real T>
+KYBOS_INLINE T shape_parameter(const char* call, const char* name, T value) {
+  require(value > 0 && value <= Format<T>::max, call, name, value, "it must be finite and positive");
+  return settled(value);
+}
+
+template <Real T>
+KYBOS_INLINE T probability_parameter(const char* call, const char* name, T value) {
+  require(value >= 0 && value <= 1, call, name, value, "it must be from 0 to 1");
+  return settled(value);
+}
+
+/// Returns the p of trials that go on until one succeeds.
+KYBOS_INLINE double chance_of_success(const char* call, double p) {
+  require(p > 0 && p <= 1, call, "p", p, "it must be above 0 and at most 1");
+  return settled(p);
+}
+
 /// Returns a count or an index as an unsigned integer of at least 64 bits.
 template <Integer T>
 KYBOS_INLINE auto count_parameter(const char* call, const char* name, T value) {

@@ -5,20 +5,19 @@
 // does.
 #pragma once
 
-#include <kybos/core/errors.hpp>
+#include <kybos/distribution/detail/functions.hpp>
 #include <kybos/distribution/detail/recipes.hpp>
 #include <kybos/math/detail/with_fma.hpp>
 
 namespace kybos {
 
 template <class T = double>
-class Exponential {
+class Exponential : public detail::RealFunctions<Exponential<T>, T> {
   static_assert(detail::Real<T>, "kybos::Exponential: T must be float or double");
   using F = detail::Format<T>;
   using Recipe = detail::ExponentialRecipe<T>;
 
  public:
-  using result_type = T;
   using Vectorised = Exponential;
 
   /// With rate 1.
@@ -45,6 +44,16 @@ class Exponential {
   }
 
  private:
+  KYBOS_LAW(Exponential)
+
+  KYBOS_INLINE detail::Interval<T> ends() const { return {rate_ == 0 ? F::infinity : 0, F::infinity}; }
+  KYBOS_INLINE double log_density(double x) const { return std::log(double{rate_}) - double{rate_} * x; }
+  KYBOS_INLINE double cumulative(double x) const { return -std::expm1(-double{rate_} * x); }
+
+  KYBOS_INLINE double inverse(double u) const {
+    return detail::larger(-std::log1p(-u) / double{rate_}, double{F::least});
+  }
+
   /// Whether 1 / rate and every draw are far from overflow and underflow. If not, the recipe's mean stays 1.
   KYBOS_INLINE bool is_ordinary() const {
     const T limit = detail::power_of_two<T>(F::bias - F::digits - 8);

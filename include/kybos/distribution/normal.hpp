@@ -4,21 +4,20 @@
 // uniform gets 29 more bits from the private stream, so that its tails reach 8.2 sigma, as a double's do.
 #pragma once
 
-#include <kybos/core/errors.hpp>
 #include <kybos/distribution/detail/complex.hpp>
+#include <kybos/distribution/detail/functions.hpp>
 #include <kybos/distribution/detail/recipes.hpp>
-#include <kybos/math/detail/with_fma.hpp>
+#include <kybos/math/level.hpp>
 
 namespace kybos {
 
 template <class T = double>
-class Normal {
+class Normal : public detail::RealFunctions<Normal<T>, T> {
   static_assert(detail::Real<T>, "kybos::Normal: T must be float, double or a complex of them");
   using F = detail::Format<T>;
   using Recipe = detail::NormalRecipe<T>;
 
  public:
-  using result_type = T;
   using Vectorised = Normal;
 
   /// The standard normal.
@@ -39,8 +38,7 @@ class Normal {
   KYBOS_INLINE T sample(Source& source) const {
     const std::uint64_t k = source.take(bits());
     if constexpr (std::is_same_v<T, float>) {
-      constexpr std::uint64_t cells = detail::refined_normal_cells;
-      if (((k + cells) & F::fraction_mask) < 2 * cells) [[unlikely]] {
+      if (detail::is_outer_cell(k)) [[unlikely]] {
         return value(k << detail::refining_bits | source.take(detail::refining_bits));
       }
     }
@@ -53,6 +51,19 @@ class Normal {
   }
 
  private:
+  KYBOS_LAW(Normal)
+
+  KYBOS_INLINE double z(double x) const { return detail::standardised(x, double{mean()}, double{sigma()}); }
+  KYBOS_INLINE detail::Interval<T> ends() const { return detail::whole_line(mean(), sigma()); }
+  KYBOS_INLINE double log_density(double x) const {
+    return detail::log_normal_density(z(x)) - std::log(double{sigma()});
+  }
+  KYBOS_INLINE double cumulative(double x) const { return detail::normal_tail(-z(x)); }
+
+  KYBOS_INLINE double inverse(double u) const {
+    return detail::fused(double{sigma()}, detail::AnyLevel{u}.normal(), double{mean()});
+  }
+
   KYBOS_INLINE bool may_overflow() const {
     return detail::larger(detail::absolute(mean()), sigma()) > F::max / 16;
   }

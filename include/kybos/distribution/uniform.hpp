@@ -2,15 +2,15 @@
 // so gets the share of the gap above it, and high is never drawn.
 #pragma once
 
-#include <kybos/core/errors.hpp>
 #include <kybos/distribution/detail/complex.hpp>
+#include <kybos/distribution/detail/functions.hpp>
 #include <kybos/distribution/detail/recipes.hpp>
 #include <kybos/math/detail/with_fma.hpp>
 
 namespace kybos {
 
 template <class T = double>
-class Uniform {
+class Uniform : public detail::RealFunctions<Uniform<T>, T> {
   static_assert(
       detail::Real<T>,
       "kybos::Uniform: T must be float, double or a complex of them; for integers use Range, and for "
@@ -18,7 +18,6 @@ class Uniform {
   using F = detail::Format<T>;
 
  public:
-  using result_type = T;
   using Vectorised = Uniform;
 
   /// On [0, 1).
@@ -29,13 +28,13 @@ class Uniform {
       : low_(detail::finite_parameter("Uniform", "low", low)),
         high_(detail::finite_parameter("Uniform", "high", high)) {
     detail::require(low_ <= high_, "Uniform", "high", high, "it must not be below low");
-    const T span = high_ - low_;
-    if (span == 0) return;
-    if (span < least_span() || detail::larger(-low_, high_) > F::max / 4) {
+    const T width = high_ - low_;
+    if (width == 0) return;
+    if (width < least_span() || detail::larger(-low_, high_) > F::max / 4) {
       method_ = Method::extreme;
     } else if (low_ != 0 && low_ != -high_) {
       method_ = Method::floored;
-    } else if ((detail::as_bits(span) & F::fraction_mask) != 0) {
+    } else if ((detail::as_bits(width) & F::fraction_mask) != 0) {
       method_ = Method::scaled;
     }
   }
@@ -71,6 +70,24 @@ class Uniform {
   }
 
  private:
+  KYBOS_LAW(Uniform)
+
+  KYBOS_INLINE detail::Interval<T> ends() const { return {low(), high_}; }
+  KYBOS_INLINE double density(double /*x*/) const { return 1 / unit() / span(); }
+  KYBOS_INLINE double log_density(double /*x*/) const { return detail::log_ratio(1 / unit(), span()); }
+  KYBOS_INLINE double cumulative(double x) const {
+    return detail::fraction_of(x, double{low_}, double{high_});
+  }
+
+  KYBOS_INLINE double inverse(double u) const {
+    return unit() * (u <= 0.5 ? detail::fused(u, span(), double{low_} / unit())
+                              : detail::fused(u - 1, span(), double{high_} / unit()));
+  }
+
+  /// The span is measured in a unit that keeps it finite.
+  KYBOS_INLINE double unit() const { return detail::is_finite(double{high_} - double{low_}) ? 1 : 2; }
+  KYBOS_INLINE double span() const { return double{high_} / unit() - double{low_} / unit(); }
+
   enum class Method : unsigned char {
     exact,    // one value, or [0, h) or [-h, h) for a power of two h: nothing rounds
     scaled,   // [0, h) or [-h, h): one product rounds

@@ -8,6 +8,7 @@
 
 #include <kybos/core/detail/lanes.hpp>
 #include <kybos/math/detail/normal_table.hpp>
+#include <kybos/math/unit.hpp>
 
 namespace kybos::detail {
 
@@ -19,16 +20,22 @@ struct NormalCell {
   Bits row;
 };
 
+/// y = 1 - v^2 is at most 1, and within the table's rows.
+template <class V>
+KYBOS_INLINE auto normal_cell(V v, V y) {
+  using T = Lane<V>;
+  using F = Format<T>;
+  using Bits = decltype(as_bits(v));
+  const Bits depth = Bits(F::one_bits) - as_bits(y);
+  return NormalCell<Bits>{v, as_real((depth & Bits(F::fraction_mask / 2)) | Bits(F::one_bits)) - V(T{1.25}),
+                          shift_right<F::fraction_bits - 1>(depth)};
+}
+
 /// k has 23 bits in 32-bit lanes, or 52 in 64-bit ones.
 template <class Bits>
 KYBOS_INLINE NormalCell<Bits> normal_cell(Bits k) {
-  using T = RealLane<Bits>;
-  using F = Format<T>;
-  using V = decltype(as_real(k));
-  const V v = (as_real(k | Bits(as_bits(T{2}))) - V(3)) + V(F::epsilon);
-  const Bits depth = Bits(F::one_bits) - as_bits(fused(-v, v, V(1)));
-  return {v, as_real((depth & Bits(F::fraction_mask / 2)) | Bits(F::one_bits)) - V(T{1.25}),
-          shift_right<F::fraction_bits - 1>(depth)};
+  const auto v = centred_unit(k);
+  return normal_cell(v, fused(-v, v, decltype(v)(1)));
 }
 
 /// `row[j]` is coefficient j of the cell's row: N[0], D[0], N[1], D[1], and so on, then c. D leads with 1.
@@ -46,14 +53,15 @@ KYBOS_INLINE auto inverse_normal(const NormalCell<Bits>& cell, const Row& row) {
   return product(cell.v, fused(top / bottom, r, row[2 * degree]));
 }
 
-/// The outermost cells at each end of a float's grid, which the table leaves to a double.
-inline constexpr u32 refined_normal_cells = 128;
+template <OneOf<u32, u64> Bits>
+KYBOS_INLINE RealLane<Bits> inverse_normal(const NormalCell<Bits>& cell) {
+  return inverse_normal(cell, NormalTable<RealLane<Bits>>::data()[cell.row]);
+}
 
-/// For a float, k must not be in the refined cells.
+/// For a float, k must not be an outer cell.
 template <OneOf<u32, u64> Bits>
 KYBOS_INLINE RealLane<Bits> inverse_normal(Bits k) {
-  const NormalCell<Bits> cell = normal_cell(k);
-  return inverse_normal(cell, NormalTable<RealLane<Bits>>::data()[cell.row]);
+  return inverse_normal(normal_cell(k));
 }
 
 }  // namespace kybos::detail

@@ -5,8 +5,8 @@
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
-#include <kybos/math/detail/log_series.hpp>
 #include <kybos/math/detail/polynomial.hpp>
+#include <kybos/math/detail/series.hpp>
 
 namespace kybos::detail {
 
@@ -28,13 +28,34 @@ KYBOS_INLINE V log(V x) {
   constexpr auto q = log_series(T{});
   V rest;
   if constexpr (sizeof(T) == 4) {
-    rest = fused(f * f, polynomial<q.size()>(f, q), f);
+    rest = fused(f * f, polynomial(f, q), f);
   } else {
     const V s = f / (f + V(2));
     const V z = s * s;
-    rest = fused(s, fused(z, polynomial<q.size()>(z, q), -f), f);
+    rest = fused(s, fused(z, polynomial(z, q), -f), f);
   }
   return fused(e, V(static_cast<T>(0.693147180559945309417)), rest);
+}
+
+/// log(1 + x), for finite x above -1.
+template <class V>
+KYBOS_INLINE V log1p(V x) {
+  const V sum = x + V(1);
+  return log(sum) + (x - (sum - V(1))) / sum;
+}
+
+/// For any x from 0 to infinity.
+KYBOS_INLINE double log_of_any(double x) {
+  using F = Format<double>;
+  if (x >= F::least_normal) return x > F::max ? x : log(x);
+  return x == 0 ? -F::infinity : log(x * 0x1p64) - 44.3614195558364998027;
+}
+
+/// log(a / b), also where the quotient would overflow or underflow. At most one of the two may be 0.
+KYBOS_INLINE double log_ratio(double a, double b) {
+  if (b / 2 <= a && a <= 2 * b) return log1p((a - b) / b);
+  const double ratio = a / b;
+  return is_normal(ratio) ? log(ratio) : log_of_any(a) - log_of_any(b);
 }
 
 }  // namespace kybos::detail

@@ -140,12 +140,34 @@ class EvenGrid {
   double first_ = 0, last_ = 0, scale_ = 1;
 };
 
-/// 1 - u exactly, for u = (2k + 1) / 2^digits.
+/// u = (2k + 1) / 2^digits.
+template <class Bits>
+KYBOS_INLINE auto open_unit(Bits k) {
+  using F = Format<RealLane<Bits>>;
+  using V = decltype(as_real(k));
+  return as_real(k | Bits(F::one_bits)) - V(1 - F::epsilon / 2);
+}
+
+/// 1 - u, exactly.
 template <class Bits>
 KYBOS_INLINE auto open_unit_complement(Bits k) {
   using F = Format<RealLane<Bits>>;
   using V = decltype(as_real(k));
   return as_real(k ^ Bits(F::one_bits | F::fraction_mask)) - V(1 - F::epsilon / 2);
+}
+
+/// 2u - 1, exactly.
+template <class Bits>
+KYBOS_INLINE auto centred_unit(Bits k) {
+  using T = RealLane<Bits>;
+  using V = decltype(as_real(k));
+  return (as_real(k | Bits(as_bits(T{2}))) - V(3)) + V(Format<T>::epsilon);
+}
+
+/// Whether k is among the 128 outermost cells at either end of a float's grid, where a tail needs more bits.
+template <class Bits>
+KYBOS_INLINE auto is_outer_cell(Bits k) {
+  return ((k + Bits(128)) & Bits(Format<float>::fraction_mask & ~255U)) == Bits(0);
 }
 
 }  // namespace kybos::detail

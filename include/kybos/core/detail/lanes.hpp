@@ -42,6 +42,7 @@ struct Format {
   static constexpr Unsigned<T> one_bits = Unsigned<T>{bias} << fraction_bits;
   static constexpr T epsilon = std::numeric_limits<T>::epsilon();
   static constexpr T max = std::numeric_limits<T>::max();
+  static constexpr T least_normal = std::numeric_limits<T>::min();
   static constexpr T least = std::numeric_limits<T>::denorm_min();
   static constexpr T infinity = std::numeric_limits<T>::infinity();
 };
@@ -118,6 +119,30 @@ KYBOS_INLINE u64 to_integer(double value) { return static_cast<u64>(static_cast<
 KYBOS_INLINE float fused(float a, float b, float c) { return ::fmaf(a, b, c); }
 KYBOS_INLINE double fused(double a, double b, double c) { return ::fma(a, b, c); }
 
+KYBOS_INLINE float square_root(float value) { return ::sqrtf(value); }
+KYBOS_INLINE double square_root(double value) { return ::sqrt(value); }
+KYBOS_INLINE double round_down(double value) { return ::floor(value); }
+
+/// A comparison of lanes gives a mask, which for one scalar is a bool. Masks combine with &&, || and !.
+template <class V>
+using MaskOf = decltype(V() < V());
+
+KYBOS_INLINE bool any(bool mask) { return mask; }
+
+template <class T>
+KYBOS_INLINE T where(bool mask, T chosen, T otherwise) {
+  return mask ? chosen : otherwise;
+}
+
+/// The value, but scalar code's `function(args...)` in the lanes of the mask, which should be rare.
+template <class T, class F, class... Args>
+KYBOS_INLINE T patched(bool mask, T value, const F& function, Args... args) {
+  if (mask) [[unlikely]] {
+    return function(args...);
+  }
+  return value;
+}
+
 /// Where test < 0, the largest number below the value, which must then be finite and not +0. Elsewhere the
 /// value.
 template <Real T>
@@ -143,9 +168,20 @@ KYBOS_INLINE T absolute(T value) {
   return as_real(static_cast<Unsigned<T>>(as_bits(value) << 1 >> 1));
 }
 
+/// The value, negated where the sign bit of `sign` is set.
+template <class V>
+KYBOS_INLINE V times_sign(V value, V sign) {
+  return as_real(as_bits(value) ^ (as_bits(sign) & as_bits(V(-Lane<V>{0}))));
+}
+
 template <Real T>
 KYBOS_INLINE bool is_finite(T value) {
   return absolute(value) <= Format<T>::max;
+}
+
+/// Whether it is positive and finite, and has all its digits.
+KYBOS_INLINE bool is_normal(double value) {
+  return value >= Format<double>::least_normal && value <= Format<double>::max;
 }
 
 template <class T>

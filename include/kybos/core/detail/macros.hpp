@@ -29,7 +29,7 @@
 #define KYBOS_INLINE KYBOS_FUNCTION
 #endif
 
-#define KYBOS_OUT_OF_LINE __attribute__((noinline)) KYBOS_HOST_DEVICE
+#define KYBOS_OUT_OF_LINE __attribute__((noinline)) KYBOS_HOST_DEVICE inline
 
 // Precedes a host-device template that may hold a host-only value, such as a std::string from a Pick.
 #ifdef __NVCC__

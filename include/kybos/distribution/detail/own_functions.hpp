@@ -23,7 +23,8 @@ template <class F, class Argument>
 using ResultOf = std::remove_cvref_t<decltype(std::declval<const F&>()(std::declval<const Argument&>()))>;
 
 template <class D>
-concept HasDensity = requires(const D& distribution, const typename D::result_type& x) { distribution.pdf(x); };
+concept HasDensity =
+    requires(const D& distribution, const typename D::result_type& x) { distribution.pdf(x); };
 
 /// A user's type may lack a logpdf.
 KYBOS_ALLOW_HOST_TYPES
@@ -40,14 +41,14 @@ KYBOS_FUNCTION double log_density(const D& distribution, const typename D::resul
 /// bits.
 template <class T>
 struct InvertedUniform {
-  static constexpr int bits = Format<std::conditional_t<std::is_same_v<T, float>, float, double>>::fraction_bits;
+  static constexpr int bits =
+      Format<std::conditional_t<std::is_same_v<T, float>, float, double>>::fraction_bits;
 
   template <class Source>
   KYBOS_INLINE static double read(Source& source) {
     const u64 k = source.take(bits);
     if constexpr (std::is_same_v<T, float>) {
-      constexpr u64 cells = refined_normal_cells;
-      if (((k + cells) & low_mask(bits)) < 2 * cells) [[unlikely]]
+      if (is_outer_cell(k)) [[unlikely]]
         return middle(k << refining_bits | source.take(refining_bits), bits + refining_bits);
     }
     return middle(k, bits);

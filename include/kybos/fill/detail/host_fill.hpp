@@ -4,12 +4,9 @@
 
 #include <kybos/core/detail/shape.hpp>
 #include <kybos/fill/detail/draws.hpp>
-#include <kybos/fill/detail/kernels.hpp>
+#include <kybos/fill/detail/formula_kernels.hpp>
 
 namespace kybos::detail {
-
-/// A whole number of rounds of each core's vector loop, which makes 1 to 6 times 2^11 bits.
-inline constexpr int chunk_bits = 60 << 11;
 
 /// A thread's share of this size would leave the caches anyway, so it is written past them. That saves
 /// reading the destination first.
@@ -27,10 +24,53 @@ struct Stretch {
   KYBOS_INLINE T& operator[](i64 i) const { return data[i - first]; }
 };
 
+template <class T>
+const auto& first_part(const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return value;
+  } else {
+    return value[0];
+  }
+}
+
 template <class Recipe>
 void transform(const Transform<Recipes>& transforms, const Recipe& recipe, BitWindow window, int count,
                void* out, Retries& retries) {
-  static_cast<const Transform<Recipe>&>(transforms).run(recipe, window, count, out, retries);
+  if constexpr (std::is_base_of_v<Transform<Recipe>, Transform<Recipes>>) {
+    static_cast<const Transform<Recipe>&>(transforms).run(recipe, window, count, out, retries);
+  } else {
+    static_cast<const Transform<Recipe>&>(formula_kernels(transforms))
+        .run(recipe, window, count, out, retries);
+  }
+}
+
+/// For a formula of attempts. `start` is the generator at the first draw.
+template <class Core, class Formula, class T>
+void transform_attempts(const Transform<Recipes>& transforms, const Formula& formula,
+                        const Generator<Core>& start, BitWindow window, int count, T* out, Retries& retries) {
+  const FormulaKernels& kernels = formula_kernels(transforms);
+  const auto kernel = [&](const Columns& in, int n, void* values) {
+    return static_cast<const AttemptKernel<Formula>&>(kernels).run(formula, in, n, values);
+  };
+  const Wide<3> position = position_of(start);
+  const auto bits = static_cast<u64>(attempt_field_bits * formula.fields());
+  const auto write = [&](u64 index, const std::uint16_t* draws, int n, u64* top) {
+    if constexpr (Core::has_streams) {
+      u64 numbers[across_group]{};
+      for (int i = 0; i < n; ++i) numbers[i] = position.limbs[0] + draws[i] * bits;
+      write_across<Core>(Access::id(start).private_stream(position).key, index, numbers, n, top);
+    }
+  };
+  const bool share_a_key = Core::has_streams && ~position.limbs[0] >= chunk_bits;
+  using Part = std::remove_cvref_t<decltype(first_part(*out))>;
+  run_attempts(kernels,
+               {kernel,
+                formula.fields(),
+                formula.normals(),
+                width<T> / width<Part>,
+                std::is_same_v<Part, float>,
+                {share_a_key ? Core::block_limbs : 0, write}},
+               window, count, out, retries);
 }
 
 /// Turns a window into draws `first` to `first + count - 1` by the distribution's recipe, if it has one.
@@ -40,8 +80,12 @@ bool write_by_recipe(const Transform<Recipes>& transforms, const Draws<G, D>& dr
   Retries retries;  // NOLINT(*-member-init)
   int parts = 1;    // of a draw: 2 for a complex one
   const bool done = draws.distribution.with_recipe([&]<class Recipe>(const Recipe& recipe) {
-    parts = width<typename D::result_type> / width<typename Recipe::Result>;
-    transform(transforms, recipe, window, count * parts, out, retries);
+    if constexpr (ByAttempts<Recipe>) {
+      transform_attempts(transforms, recipe, draws.at(first), window, count, out, retries);
+    } else {
+      parts = width<typename D::result_type> / width<typename Recipe::Result>;
+      transform(transforms, recipe, window, count * parts, out, retries);
+    }
     return true;
   });
   if (!done || retries.count > Retries::capacity) return false;

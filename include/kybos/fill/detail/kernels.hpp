@@ -9,6 +9,9 @@
 
 namespace kybos::detail {
 
+/// A whole number of rounds of each core's vector loop, which makes 1 to 6 times 2^11 bits.
+inline constexpr int chunk_bits = 60 << 11;
+
 /// The most values that one call of a transform makes.
 inline constexpr int max_transform_count = 1 << 15;
 

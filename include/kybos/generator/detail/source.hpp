@@ -1,37 +1,18 @@
 #pragma once
 
-#include <kybos/generator/generator.hpp>
+#include <kybos/generator/detail/private_reader.hpp>
 
 namespace kybos::detail {
-
-/// 1 to 64 bits from `offset` on, of the private stream of the draw that starts where `rng` is.
-template <class Core>
-KYBOS_OUT_OF_LINE u64 private_bits(Generator<Core> rng, u64 offset, int count) {
-  Wide<3> position;
-  position.limbs = rng.position().words();
-  u128 limbs = 0;
-  const u64 last = offset + static_cast<u64>(count) - 1;
-  typename Core::Block block{};
-  for (u64 limb = offset / 64; limb <= last / 64; ++limb) {
-    const auto slot = static_cast<int>(limb % Core::block_limbs);
-    if (limb == offset / 64 || slot == 0)
-      block = Access::id(rng).private_block(position, limb / Core::block_limbs);
-    limbs <<= 64;
-    KYBOS_UNROLL
-    for (int i = 0; i < Core::block_limbs; ++i) limbs |= i == slot ? block[i] : 0;
-  }
-  return static_cast<u64>(limbs >> (63 - last % 64)) & low_mask(count);
-}
 
 /// What a distribution's `sample` reads: first the draw's fixed part of the stream, then its private stream.
 /// However much or little is read, the generator moves on by exactly the fixed part.
 ///
 /// `origin(used)` gives the generator at the start of the draw, once `used` bits of it are behind.
-template <class Reader, class Origin>
+template <class Reader, class Origin, class Core>
 class Source {
  public:
-  KYBOS_INLINE Source(Reader& reader, int bits, const Origin& origin)
-      : reader_(reader), origin_(origin), end_(bits) {}
+  KYBOS_INLINE Source(Reader& reader, int bits, const Origin& origin, PrivateReader<Core>& private_reader)
+      : reader_(reader), origin_(origin), private_reader_(private_reader), end_(bits) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   KYBOS_INLINE ~Source() { finish(); }
@@ -45,8 +26,10 @@ class Source {
       return reader_.take(count);
     }
     finish();
+    const u64 offset = private_used_;
     private_used_ += static_cast<u64>(count);
-    return private_bits(origin_(used_), private_used_ - static_cast<u64>(count), count);
+    KOKKOS_IF_ON_HOST((return private_bits(origin_(used_), offset, count, private_reader_);))
+    KOKKOS_IF_ON_DEVICE((return private_bits(origin_(used_), offset, count);))
   }
 
   /// One draw of another distribution, as a part of this one. It gets its own fixed bits if that many are
@@ -73,6 +56,7 @@ class Source {
 
   Reader& reader_;
   const Origin& origin_;
+  PrivateReader<Core>& private_reader_;  // kept apart, so that the rest of this stays in registers
   int end_;
   int used_ = 0;
   u64 private_used_ = 0;
@@ -100,7 +84,9 @@ KYBOS_INLINE void check_drawable(const D& distribution) {
 template <class D, class Reader, class Origin>
 KYBOS_INLINE typename D::result_type draw_one(const D& distribution, int bits, Reader& reader,
                                               const Origin& origin) {
-  Source<Reader, Origin> source(reader, bits, origin);
+  using Core = typename decltype(origin(0))::Core;
+  PrivateReader<Core> private_reader;  // NOLINT(*-member-init)
+  Source<Reader, Origin, Core> source(reader, bits, origin, private_reader);
   return distribution.sample(source);
 }
 

@@ -80,19 +80,22 @@ struct StreamId {
     }
   }
 
-  /// Block `index` of the private stream of the draw at a position.
-  KYBOS_FUNCTION typename Core::Block private_block(const Wide<3>& position, u64 index) const {
-    const u64 low = position.limbs[0];
+  /// The private stream of the draw at a position. Its key depends only on the position's upper limbs.
+  KYBOS_INLINE StreamId private_stream(const Wide<3>& position) const
+    requires Core::has_streams
+  {
     const u64 middle = position.limbs[1];
-    const u64 high = position.limbs[2];
-    if constexpr (!Core::has_streams) {  // a 62-bit position leaves room for four blocks a key
-      return derive({(derive_tag + 1) << 32 | static_cast<u32>(index / 4)}).block(low * 4 + index % 4);
-    } else {
-      StreamId stream = Core::counter_bits == 256 ? tagged(number, private_kind + 256 * high, middle)
-                                                  : tagged(number, private_kind + 256 * middle);
-      stream.number = low;
-      return stream.block(index);
-    }
+    StreamId stream = Core::counter_bits == 256
+                          ? tagged(number, private_kind + 256 * position.limbs[2], middle)
+                          : tagged(number, private_kind + 256 * middle);
+    stream.number = position.limbs[0];
+    return stream;
+  }
+
+  /// Where the counter has no stream number, a 62-bit position leaves room for four private blocks a key.
+  /// This stream holds them from block 4 * position on.
+  KYBOS_INLINE StreamId private_group(u64 group) const {
+    return derive({(derive_tag + 1) << 32 | static_cast<u32>(group)});
   }
 
  private:

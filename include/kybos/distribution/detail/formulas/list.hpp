@@ -1,0 +1,21 @@
+// The formulas that src/vector/formulas.cpp makes kernels of.
+#pragma once
+
+#include <kybos/distribution/detail/formulas/counts.hpp>
+#include <kybos/distribution/detail/formulas/directions.hpp>
+#include <kybos/distribution/detail/formulas/inverses.hpp>
+#include <kybos/distribution/detail/formulas/spectra.hpp>
+#include <kybos/distribution/detail/formulas/truncation.hpp>
+
+namespace kybos::detail {
+
+/// Recipes of one field.
+using FieldFormulas = List<Inverses<float>, Inverses<double>, GeometricRecipe, BernoulliRecipe>;
+
+/// Those of attempts.hpp.
+using AttemptFormulas =
+    List<Truncation, GammaFormula<false>, GammaFormula<true>, StudentFormula, BetaFormula, CountFormula,
+         NegativeBinomialFormula, MaxwellFormula, WattFormula, PlanckFormula, MaxwellJuttnerFormula,
+         VonMisesFormula, DirectionFormula<2>, DirectionFormula<3>, BallFormula<2>, BallFormula<3>>;
+
+}  // namespace kybos::detail

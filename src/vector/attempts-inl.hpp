@@ -1,0 +1,137 @@
+// The kernels for formulas of several fields. Cutting the fields and making normals of them are kernels of
+// their own, which all formulas share.
+
+/// Two fields at once: each lane loads the 16 bytes that hold its own.
+KYBOS_KERNEL void cut_pairs(BitWindow window, int stride, int count, u64* first, u64* second) {
+  constexpr int group = 8;  // so many attempts take whole bytes
+  constexpr int bits = attempt_field_bits;
+  using P = Pack<u64, 1>;
+  Words<i64, group> offsets;
+  Words<u64, group> shifts;
+  for (int lane = 0; lane < group; ++lane) {
+    const i64 end = window.left - lane * stride - 2 * bits;
+    offsets[lane] = end >> 3;
+    shifts[lane] = static_cast<u64>(end & 7);
+  }
+  const auto* bytes = reinterpret_cast<const unsigned char*>(window.base);
+  for (int i = 0; i < count; i += group, bytes -= stride) {
+    KYBOS_UNROLL
+    for (int at = 0; at < group; at += P::size) {
+      const auto limbs = load_columns<u64>(
+          [&](int lane) { return reinterpret_cast<const u64*>(bytes + offsets[at + lane]); });
+      const P shift = P::load(shifts.data() + at);
+      P low;
+      P high;
+      low.v[0] = hn::Shr(limbs[0], shift.v[0]);
+      high.v[0] =
+          hn::Or(hn::Shr(limbs[0], (shift + P(bits)).v[0]), hn::Shl(limbs[1], (P(64 - bits) - shift).v[0]));
+      (high & P(low_mask(bits))).store(first + i + at);
+      (low & P(low_mask(bits))).store(second + i + at);
+    }
+  }
+}
+
+KYBOS_KERNEL void cut_columns(BitWindow window, int stride, int fields, int count, Columns& columns) {
+  if (stride == attempt_field_bits) {
+    using Reader = FieldReader<u64, attempt_field_bits, 8 / lanes<u64>>;
+    Reader reader(window);
+    for (int i = 0; i < count; i += Reader::Fields::size) reader.next().store(columns.fields[0] + i);
+    return;
+  }
+  for (int j = 0; j < fields; j += 2, window.left -= 2 * attempt_field_bits)
+    cut_pairs(window, stride, count, columns.fields[j], columns.fields[j + 1]);
+}
+
+template <int K>
+struct ColumnReader {
+  using Fields = Pack<u64, K>;
+  const u64* column;
+
+  HWY_ATTR Fields next() { return Fields::load(std::exchange(column, column + Fields::size)); }
+};
+
+struct StandardNormals {
+  using Result = double;
+
+  template <class V>
+  HWY_ATTR static V scale(const V& standard) {
+    return standard;
+  }
+};
+
+using AttemptLanes = Pack<double, larger(2, 8 / lanes<double>)>;
+
+KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals, int count) {
+  // Lanes past the count get the median, which takes no rare path.
+  if (count % 32 != 0) {
+    for (int j = 0; j < fields; ++j)
+      Pack<u64, 32 / lanes<u64>>(u64{1} << 51).store(columns.fields[j] + count);
+  }
+  const int padded = (count + AttemptLanes::size - 1) / AttemptLanes::size * AttemptLanes::size;
+  for (int j = 0; normals >> j != 0; j += 2) {
+    if ((normals >> j & 1) == 0) continue;
+    Retries far;  // NOLINT(*-member-init)
+    double* out = columns.normals[j / 2];
+    write_normals(StandardNormals{}, ColumnReader<normal_vectors<double>>{columns.fields[j]}, padded, out,
+                  far);
+    for (int r = 0; r < far.count; ++r)
+      out[far.indices[r]] = detail::inverse_normal(columns.fields[j][far.indices[r]]);
+  }
+}
+
+struct VectorInputs {
+  using V = AttemptLanes;
+  using Bits = decltype(as_bits(V()));
+  const Columns& columns;
+  int first;
+
+  HWY_ATTR GridLevel<Bits> level(int j) const { return {Bits::load(columns.fields[j] + first)}; }
+  HWY_ATTR V normal(int j) const { return V::load(columns.normals[j / 2] + first); }
+};
+
+/// These write whole groups.
+template <class T, int K>
+HWY_ATTR inline void store_values(const Pack<T, K>& values, void* out, int first) {
+  values.store(static_cast<T*>(out) + first);
+}
+
+template <int K, int N>
+HWY_ATTR inline void store_values(const Words<Pack<double, K>, N>& parts, void* out, int first) {
+  KYBOS_UNROLL
+  for (int i = 0; i < K; ++i) {
+    double* to = static_cast<double*>(out) + (first + i * lanes<double>)*N;
+    if constexpr (N == 2) {
+      hn::StoreInterleaved2(parts[0].v[i], parts[1].v[i], Tag<double>(), to);
+    } else {
+      hn::StoreInterleaved3(parts[0].v[i], parts[1].v[i], parts[2].v[i], Tag<double>(), to);
+    }
+  }
+}
+
+template <class Formula>
+KYBOS_KERNEL Rejections attempt_all(const Formula& given, const Columns& columns, int count, void* out) {
+  static_assert(Formula::most_fields <= Columns::most_fields);
+  const Formula formula = given;
+  Rejections rejected{};
+  for (int i = 0; i < count; i += AttemptLanes::size) {
+    const auto outcome = formula(VectorInputs{columns, i});
+    if constexpr (MayBeRejected<decltype(outcome)>) {
+      store_values(outcome.value, out, i);
+      rejected[i / 64] |= ((!outcome.accepted).bits() & low_mask(smaller(count - i, 64))) << (i % 64);
+    } else {
+      store_values(outcome, out, i);
+    }
+  }
+  return rejected;
+}
+
+template <class... Formula>
+void install(AttemptKernel<List<Formula...>>& slots) {
+  ((static_cast<AttemptKernel<Formula>&>(slots).run = attempt_all<Formula>), ...);
+}
+
+KYBOS_KERNEL void narrow(const double* values, int count, float* out) {
+  using P = Pack<double, 8 / lanes<double>>;
+  for_each_group<float, P::size>(count, out,
+                                 [&](float* to, int i) HWY_ATTR { P::load(values + i).store(to); });
+}
