@@ -41,6 +41,7 @@ void summarise();
 inline void keep(const void* memory) { asm volatile("" : : "r"(memory) : "memory"); }
 
 void fills();
+void distributions();
 void shapes();
 void generators();
 void kernels();

@@ -42,6 +42,7 @@ int main(int argc, char** argv) try {
     bench::sampling_threads();
   } else {
     bench::fills();
+    bench::distributions();
     bench::shapes();
     bench::generators();
     bench::kernels();

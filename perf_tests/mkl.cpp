@@ -1,12 +1,17 @@
 #include "mkl.hpp"
 
+#include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #ifdef KYBOS_BENCH_MKL
 #include <mkl_vsl.h>
 
 #define WAY(function, method, ...) Work([=] { check(function(method, stream(), __VA_ARGS__)); })
 #define WAYS(...) {__VA_ARGS__}
+#define FILL(function, method, ...) \
+  Work([=, *this] { check(function(VSL_RNG_METHOD_##method, stream(), n, out, __VA_ARGS__)); })
+#define REAL_FILL(name, ...) FILL(std::get<sizeof(T) / 8>(std::pair(&vsRng##name, &vdRng##name)), __VA_ARGS__)
 
 namespace {
 
@@ -68,6 +73,75 @@ std::vector<Work> exponential(float* out, int n) {
 
 std::vector<Work> exponential(double* out, int n) {
   return WAYS(WAY(vdRngExponential, VSL_RNG_METHOD_EXPONENTIAL_ICDF, n, out, 0, 1));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::log_normal(T mu, T sigma) const {
+  return WAYS(REAL_FILL(Lognormal, LOGNORMAL_ICDF, mu, sigma, 0, 1), REAL_FILL(Lognormal, LOGNORMAL_BOXMULLER2, mu, sigma, 0, 1));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::weibull(T shape, T scale) const {
+  return WAYS(REAL_FILL(Weibull, WEIBULL_ICDF, shape, 0, scale));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::rayleigh(T sigma) const {
+  return WAYS(REAL_FILL(Rayleigh, RAYLEIGH_ICDF, 0, sigma * std::sqrt(T{2})));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::laplace(T location, T scale) const {
+  return WAYS(REAL_FILL(Laplace, LAPLACE_ICDF, location, scale));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::gumbel(T location, T scale) const {
+  return WAYS(REAL_FILL(Gumbel, GUMBEL_ICDF, location, scale));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::cauchy(T location, T scale) const {
+  return WAYS(REAL_FILL(Cauchy, CAUCHY_ICDF, location, scale));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::gamma(T shape, T scale) const {
+  return WAYS(REAL_FILL(Gamma, GAMMA_GNORM, shape, 0, scale));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::chi_squared(int degrees) const {
+  return WAYS(REAL_FILL(ChiSquare, CHISQUARE_CHI2GAMMA, degrees));
+}
+
+template <class T>
+std::vector<Work> Reals<T>::beta(T a, T b) const {
+  return WAYS(REAL_FILL(Beta, BETA_CJA, a, b, 0, 1));
+}
+
+template struct Reals<float>;
+template struct Reals<double>;
+
+std::vector<Work> Counts::bernoulli(double p) const {
+  return WAYS(FILL(viRngBernoulli, BERNOULLI_ICDF, p));
+}
+
+std::vector<Work> Counts::geometric(double p) const {
+  return WAYS(FILL(viRngGeometric, GEOMETRIC_ICDF, p));
+}
+
+// Its other method, POISNORM, puts a normal in the place of a large mean.
+std::vector<Work> Counts::poisson(double mean) const {
+  return WAYS(FILL(viRngPoisson, POISSON_PTPE, mean));
+}
+
+std::vector<Work> Counts::binomial(int trials, double p) const {
+  return WAYS(FILL(viRngBinomial, BINOMIAL_BTPE, trials, p));
+}
+
+std::vector<Work> Counts::negative_binomial(double successes, double p) const {
+  return WAYS(FILL(viRngNegbinomial, NEGBINOMIAL_NBAR, successes, p));
 }
 
 }  // namespace bench::mkl

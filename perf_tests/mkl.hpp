@@ -15,4 +15,32 @@ std::vector<Work> normal(double* out, int n);
 std::vector<Work> exponential(float* out, int n);
 std::vector<Work> exponential(double* out, int n);
 
+/// These take the parameters of Kybos's distributions, for float and double.
+template <class T>
+struct Reals {
+  T* out;
+  int n;
+
+  std::vector<Work> log_normal(T mu, T sigma) const;
+  std::vector<Work> weibull(T shape, T scale) const;
+  std::vector<Work> rayleigh(T sigma) const;
+  std::vector<Work> laplace(T location, T scale) const;
+  std::vector<Work> gumbel(T location, T scale) const;
+  std::vector<Work> cauchy(T location, T scale) const;
+  std::vector<Work> gamma(T shape, T scale) const;
+  std::vector<Work> chi_squared(int degrees) const;
+  std::vector<Work> beta(T a, T b) const;
+};
+
+struct Counts {
+  int* out;
+  int n;
+
+  std::vector<Work> bernoulli(double p) const;
+  std::vector<Work> geometric(double p) const;
+  std::vector<Work> poisson(double mean) const;
+  std::vector<Work> binomial(int trials, double p) const;
+  std::vector<Work> negative_binomial(double successes, double p) const;
+};
+
 }  // namespace bench::mkl
