@@ -1,5 +1,5 @@
-// The distributions beyond uniforms, normals and exponentials, in each of their regimes: in a fill, and inside a
-// kernel that makes one for each draw.
+// The distributions beyond uniforms, normals and exponentials, in each of their regimes: in a fill, and
+// inside a kernel that makes one for each draw.
 #include <random>
 
 #include "mkl.hpp"
@@ -7,9 +7,15 @@
 
 #ifdef KYBOS_BENCH_GSL
 #include <gsl/gsl_randist.h>
-#define GSL(name, ...) Scalar{"GSL", gsl_loop([=](const gsl_rng* g) { return gsl_ran_##name(g, __VA_ARGS__); })}
+#define GSL(name, ...)                                                                \
+  Scalar {                                                                            \
+    "GSL", gsl_loop([=](const gsl_rng* g) { return gsl_ran_##name(g, __VA_ARGS__); }) \
+  }
 #else
-#define GSL(...) Scalar{"GSL", {}}
+#define GSL(...) \
+  Scalar {       \
+    "GSL", {}    \
+  }
 #endif
 
 namespace bench {
@@ -31,7 +37,8 @@ template <class Draw>
 std::vector<Work> gsl_loop(const Draw& draw) {
   const Array<double> out("out", n);
   const auto way = [&](const gsl_rng_type* type) {
-    return loop(out, std::shared_ptr<gsl_rng>(gsl_rng_alloc(type), gsl_rng_free), [=](const auto& g) { return draw(g.get()); });
+    return loop(out, std::shared_ptr<gsl_rng>(gsl_rng_alloc(type), gsl_rng_free),
+                [=](const auto& g) { return draw(g.get()); });
   };
   return {way(gsl_rng_mt19937), way(gsl_rng_taus2)};
 }
@@ -76,10 +83,10 @@ void compare_both(const std::string& name, const Work& fill, const Work& kernel,
 }
 
 template <class D, class... Parameters>
-void time_row(const std::string& name, const Mkl* mkl, const std::vector<Scalar>& scalars, Parameters... given) {
-  const Work fill = advancing([out = Array<typename D::result_type>("out", n), distribution = D(given...)](auto& g) {
-    rand_fill(Host(), g, distribution, out);
-  });
+void time_row(const std::string& name, const Mkl* mkl, const std::vector<Scalar>& scalars,
+              Parameters... given) {
+  const Work fill = advancing([out = Array<typename D::result_type>("out", n), distribution = D(given...)](
+                                  auto& g) { rand_fill(Host(), g, distribution, out); });
   compare_both(name, fill, in_kernel([=] { return D(unknown(given)...); }), mkl, scalars);
 }
 
@@ -107,7 +114,8 @@ void inversions(const std::string& type) {
   const mkl::Reals<T> mkl{buffer.data(), n};
   const T a = 1.7F;
   const T b = 0.3F;
-  row<LogNormal<T>>("log-normal", {mkl.log_normal(a, b)}, {standard(std::lognormal_distribution<T>(a, b))}, a, b);
+  row<LogNormal<T>>("log-normal", {mkl.log_normal(a, b)}, {standard(std::lognormal_distribution<T>(a, b))}, a,
+                    b);
   row<Weibull<T>>("Weibull", {mkl.weibull(a, b)}, {GSL(weibull, b, a)}, a, b);
   row<Rayleigh<T>>("Rayleigh", {mkl.rayleigh(a)}, {GSL(rayleigh, a)}, a);
   row<Laplace<T>>("Laplace", {mkl.laplace(a, b)}, {GSL(laplace, b)}, a, b);
@@ -123,7 +131,7 @@ void inversions(const std::string& type) {
 void truncated_normals() {
   section("Truncated normals");
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  for (const double low : {1.0, 10.0})
+  for (const double low : {1.0, 5.0, 10.0})
     own_row<TruncatedNormal<>>("from " + text(low), {GSL(gaussian_tail, low, 1)}, 0.0, 1.0, low, infinity);
   own_row<TruncatedNormal<>>("from -1 to 2", {}, 0.0, 1.0, -1.0, 2.0);
   own_row<TruncatedNormal<>>("narrow", {}, 0.0, 1.0, 1.0, 1.000001);
@@ -140,9 +148,11 @@ void gammas() {
   }
   row<Gamma<float>>("gamma 2.5, float", {mkl::Reals<float>{floats.data(), n}.gamma(2.5, 2)}, {}, 2.5F, 2.0F);
   for (const int degrees : {1, 4, 30})
-    row<ChiSquared<>>("chi-squared " + text(degrees), {mkl.chi_squared(degrees)}, {GSL(chisq, degrees)}, 1.0 * degrees);
+    row<ChiSquared<>>("chi-squared " + text(degrees), {mkl.chi_squared(degrees)}, {GSL(chisq, degrees)},
+                      1.0 * degrees);
   own_row<InverseGamma<>>("inverse gamma 2.5", {GSL(gamma, 2.5, 2)}, 2.5, 2.0);
-  for (const auto& [first, second] : {std::pair(0.3, 0.6), {0.5, 4.0}, {2.0, 5.0}, {200.0, 300.0}}) {
+  for (const auto& [first, second] :
+       {std::pair(0.3, 0.6), {0.5, 4.0}, {2.0, 5.0}, {2.2, 5.0}, {200.0, 300.0}}) {
     const double a = first;
     const double b = second;
     row<Beta<>>("beta " + text(a) + " " + text(b), {mkl.beta(a, b)}, {GSL(beta, a, b)}, a, b);
@@ -163,17 +173,20 @@ void counts() {
     row<Poisson>("Poisson " + text(mean), {mkl.poisson(mean), mean == 4 || mean == 100 ? 3.0 : 1.0},
                  {GSL(poisson, mean), standard(std::poisson_distribution<>(mean))}, mean);
   }
-  for (const auto& [first, second] : {std::pair(5, 0.3), {20, 0.5}, {1000, 0.001}, {1000, 0.3}, {1000000, 0.9}}) {
+  for (const auto& [first, second] :
+       {std::pair(5, 0.3), {20, 0.5}, {1000, 0.001}, {1000, 0.3}, {1000000, 0.9}}) {
     const int trials = first;
     const double p = second;
-    row<Binomial>("binomial " + text(trials) + " " + text(p), {mkl.binomial(trials, p), trials == 1000 && p == 0.3 ? 3.0 : 1.0},
+    row<Binomial>("binomial " + text(trials) + " " + text(p),
+                  {mkl.binomial(trials, p), trials == 1000 && p == 0.3 ? 3.0 : 1.0},
                   {GSL(binomial, p, trials), standard(std::binomial_distribution<>(trials, p))}, trials, p);
   }
-  for (const auto& [first, second] : {std::pair(0.5, 0.5), {2.5, 0.2}, {50.0, 0.1}}) {
+  for (const auto& [first, second] : {std::pair(0.5, 0.5), {2.5, 0.2}, {0.7, 0.1}, {2.5, 0.1}, {50.0, 0.1}}) {
     const double successes = first;
     const double p = second;
-    row<NegativeBinomial>("negative binomial " + text(successes) + " " + text(p), {mkl.negative_binomial(successes, p)},
-                          {GSL(negative_binomial, p, successes)}, successes, p);
+    row<NegativeBinomial>("negative binomial " + text(successes) + " " + text(p),
+                          {mkl.negative_binomial(successes, p)}, {GSL(negative_binomial, p, successes)},
+                          successes, p);
   }
 }
 

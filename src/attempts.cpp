@@ -22,7 +22,7 @@ class Attempts {
     for (int first = 0; first < count; first += Columns::batch, window.left -= Columns::batch * bits()) {
       const int n = std::min(count - first, Columns::batch);
       kernels_.cut(window, bits(), job_.fields, n, columns_);
-      const bool in_place = !job_.floats && n % 16 == 0;
+      const bool in_place = !job_.floats && n % 32 == 0;
       run(n, in_place ? address<u64>(first) : values_, [first](int i) { return first + i; });
       if (job_.floats) {
         kernels_.narrow(reinterpret_cast<const double*>(values_), n * job_.parts, address<float>(first));
@@ -104,7 +104,7 @@ class Attempts {
   const AttemptJob& job_;
   void* out_;
   int rejected_count_ = 0;
-  Draw rejected_[chunk_bits / (2 * attempt_field_bits)];  // a formula that rejects has two fields or more
+  Draw rejected_[chunk_bits / attempt_field_bits];
 };
 
 }  // namespace

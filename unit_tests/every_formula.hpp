@@ -26,14 +26,15 @@ void for_each_formula(const Visit& visit) {
   inverses("float", 1.0F);
   inverses("double", 1.0);
   visit("central truncated normal", TruncatedNormal<double>(0.3, 1.7, -9, 1.1));
-  visit("far truncated normal", TruncatedNormal<double>(0.3, 1.7, 10, 12));
+  visit("far truncated normal", TruncatedNormal<double>(0.3, 1.7, 12.3, 17));
   visit("narrow truncated normal", TruncatedNormal<double>(0.3, 1.7, -1.000001, -1));
   visit("gamma", Gamma<double>(1.3, 0.7));
   visit("boosted gamma", Gamma<double>(0.003, 0.7));
   visit("gamma float", Gamma<float>(0.3F, 0.7F));
-  visit("chi-squared", ChiSquared<double>(3));
+  for (const int degrees : {1, 2, 3, 4})
+    visit("chi-squared " + std::to_string(degrees), ChiSquared<double>(degrees));
   visit("inverse gamma", InverseGamma<double>(0.3, 0.7));
-  visit("Student's t", StudentT<double>(3));
+  visit("Student's t", StudentT<double>(5));
   visit("boosted Student's t", StudentT<double>(0.7));
   visit("beta", Beta<double>(1, 2.3));
   visit("beta, a boosted", Beta<double>(0.3, 2.3));
@@ -48,7 +49,8 @@ void for_each_formula(const Visit& visit) {
   visit("small binomial", Binomial(23, 0.7));
   visit("binomial", Binomial(41, 0.3));
   visit("huge binomial", Binomial(INT64_MAX, 0.7));
-  visit("negative binomial", NegativeBinomial(2.3, 0.2));
+  visit("small negative binomial", NegativeBinomial(2.3, 0.2));
+  visit("negative binomial", NegativeBinomial(2.3, 0.1));
   visit("boosted negative binomial", NegativeBinomial(0.1, 1e-19));
   visit("von Mises", VonMises<double>(0.3, 7.3));
   visit("Maxwell", Maxwell<double>(0.3));

@@ -38,6 +38,22 @@ KYBOS_KERNEL void cut_columns(BitWindow window, int stride, int fields, int coun
     for (int i = 0; i < count; i += Reader::Fields::size) reader.next().store(columns.fields[0] + i);
     return;
   }
+  if (stride == 2 * attempt_field_bits) {
+    constexpr int half = 8 / lanes<u64>;
+    FieldReader<u64, attempt_field_bits, 2 * half> reader(window);
+    const Tag<u64> d;
+    for (int i = 0; i < count; i += 8) {
+      const auto both = reader.next();
+      KYBOS_UNROLL
+      for (int j = 0; j < half; ++j) {
+        hn::StoreU(hn::ConcatEven(d, both.v[2 * j + 1], both.v[2 * j]), d,
+                   columns.fields[0] + i + j * lanes<u64>);
+        hn::StoreU(hn::ConcatOdd(d, both.v[2 * j + 1], both.v[2 * j]), d,
+                   columns.fields[1] + i + j * lanes<u64>);
+      }
+    }
+    return;
+  }
   for (int j = 0; j < fields; j += 2, window.left -= 2 * attempt_field_bits)
     cut_pairs(window, stride, count, columns.fields[j], columns.fields[j + 1]);
 }
@@ -50,16 +66,7 @@ struct ColumnReader {
   HWY_ATTR Fields next() { return Fields::load(std::exchange(column, column + Fields::size)); }
 };
 
-struct StandardNormals {
-  using Result = double;
-
-  template <class V>
-  HWY_ATTR static V scale(const V& standard) {
-    return standard;
-  }
-};
-
-using AttemptLanes = Pack<double, larger(2, 8 / lanes<double>)>;
+using AttemptLanes = Pack<double, pack_vectors<double>(4)>;
 
 KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals, int count) {
   // Lanes past the count get the median, which takes no rare path.
@@ -72,8 +79,8 @@ KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals
     if ((normals >> j & 1) == 0) continue;
     Retries far;  // NOLINT(*-member-init)
     double* out = columns.normals[j / 2];
-    write_normals(StandardNormals{}, ColumnReader<normal_vectors<double>>{columns.fields[j]}, padded, out,
-                  far);
+    write_normals(StandardNormals<double>{}, ColumnReader<normal_vectors<double>>{columns.fields[j]}, padded,
+                  out, far);
     for (int r = 0; r < far.count; ++r)
       out[far.indices[r]] = detail::inverse_normal(columns.fields[j][far.indices[r]]);
   }

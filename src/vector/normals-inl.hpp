@@ -105,11 +105,46 @@ HWY_ATTR inline void write_normals(const Recipe recipe, Reader reader, int count
   });
 }
 
+template <class T>
+KYBOS_KERNEL void transform(const NormalRecipe<T>& recipe, BitWindow window, int count, void* out,
+                            Retries& retries) {
+  write_normals(recipe, FieldReader<Unsigned<T>, Format<T>::fraction_bits, normal_vectors<T>>(window), count,
+                out, retries);
+}
+
+template <class T>
+struct StandardNormals {
+  using Result = T;
+
+  template <class V>
+  HWY_ATTR static V scale(const V& standard) {
+    return standard;
+  }
+};
+
+/// A longer function of a normal gets a loop of its own, since the normal needs all the registers.
 template <OfNormal Recipe>
-KYBOS_KERNEL void transform(const Recipe& recipe, BitWindow window, int count, void* out, Retries& retries) {
+KYBOS_KERNEL void transform(const Recipe& given, BitWindow window, int count, void* out, Retries& retries) {
   using T = typename Recipe::Result;
-  write_normals(recipe, FieldReader<Unsigned<T>, Recipe::field_bits, normal_vectors<T>>(window), count, out,
-                retries);
+  using P = Pack<T, pack_vectors<T>(4)>;
+  constexpr int batch = 512;
+  const Recipe recipe = given;
+  alignas(vector_bytes) T normals[batch];
+  for (int first = 0; first < count; first += batch, window.left -= batch * Recipe::field_bits) {
+    const int n = smaller(count - first, batch);
+    Retries some;  // NOLINT(*-member-init)
+    write_normals(StandardNormals<T>{},
+                  FieldReader<Unsigned<T>, Recipe::field_bits, normal_vectors<T>>(window),
+                  (n + P::size - 1) / P::size * P::size, normals, some);
+    for_each_group<T, P::size>(n, static_cast<T*>(out) + first,
+                               [&](T* to, int i) HWY_ATTR { recipe.scale(P::load(normals + i)).store(to); });
+    for (int r = 0; r < smaller(some.count, Retries::capacity); ++r) {
+      if (some.indices[r] < n)
+        retries.indices[retries.count++ % Retries::capacity] =
+            static_cast<std::uint16_t>(first + some.indices[r]);
+    }
+    if (some.count > Retries::capacity) retries.count += Retries::capacity;
+  }
 }
 
 /// The lane operation of math/inverse_normal.hpp.

@@ -1,5 +1,5 @@
 // The negative binomial distribution: the failures before a number of successes, where each trial succeeds
-// with chance p. A draw is a Poisson whose mean is a gamma. It saturates at the largest std::int64_t.
+// with chance p. It saturates at the largest std::int64_t.
 #pragma once
 
 #include <kybos/distribution/detail/attempted.hpp>
@@ -12,36 +12,27 @@ class NegativeBinomial : public detail::AttemptedCount<NegativeBinomial, detail:
  public:
   /// The number of successes need not be whole.
   KYBOS_INLINE NegativeBinomial(double successes, double p)
-      : Attempted({{detail::StandardGamma(detail::shape_parameter(name(), "successes", successes))},
-                   failures_per_success(detail::chance_of_success(name(), p))}),
-        p_(p) {}
+      : Attempted(detail::with_fma(
+            [](double size, double chance) { return detail::NegativeBinomialFormula(size, chance); },
+            detail::shape_parameter(name(), "successes", successes), detail::chance_of_success(name(), p))) {}
 
-  KYBOS_INLINE double successes() const { return formula().gamma.shape(); }
-  KYBOS_INLINE double p() const { return p_; }
+  KYBOS_INLINE double successes() const { return formula().law().size; }
+  KYBOS_INLINE double p() const { return formula().law().p; }
 
  private:
   KYBOS_LAW(NegativeBinomial)
 
-  KYBOS_INLINE static double failures_per_success(double p) {
-    return detail::smaller((1 - p) / p, detail::Format<double>::max);
-  }
-
   KYBOS_INLINE detail::Interval<std::int64_t> ends() const {
-    return {0, p_ == 1 ? 0 : detail::largest_count};
+    return {0, p() == 1 ? 0 : detail::largest_count};
   }
-  KYBOS_INLINE double inverse(double /*u*/) const { return successes() * failures_per_success(p_); }
-
+  KYBOS_INLINE double inverse(double /*u*/) const { return formula().mean(); }
   KYBOS_INLINE double log_density(std::int64_t k) const {
-    const auto failures = static_cast<double>(k);
-    return detail::log_binomial(successes(), failures, p_) +
-           detail::log_ratio(successes(), successes() + failures);
+    return formula().law().log_mass(static_cast<double>(k));
   }
 
   KYBOS_INLINE double cumulative(std::int64_t k) const {
-    return detail::incomplete_beta(name(), successes(), static_cast<double>(k + 1), p_, false);
+    return detail::incomplete_beta(name(), successes(), static_cast<double>(k + 1), p(), false);
   }
-
-  double p_;
 };
 
 }  // namespace kybos

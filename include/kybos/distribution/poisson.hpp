@@ -13,7 +13,7 @@ class Poisson : public detail::AttemptedCount<Poisson, detail::CountFormula> {
   /// The mean is from 0 to 2^62.
   KYBOS_INLINE explicit Poisson(double mean) : Attempted(checked(mean)) {}
 
-  KYBOS_INLINE double mean() const { return formula().mean(); }
+  KYBOS_INLINE double mean() const { return formula().law().size; }
 
  private:
   KYBOS_LAW(Poisson)

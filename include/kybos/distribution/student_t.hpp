@@ -10,7 +10,7 @@ class StudentT : public detail::AttemptedReal<StudentT<T>, T, detail::StudentFor
  public:
   /// The degrees of freedom need not be whole.
   KYBOS_INLINE explicit StudentT(T degrees)
-      : StudentT::Attempted({{detail::StandardGamma(detail::half_of_degrees(name(), degrees))},
+      : StudentT::Attempted({detail::StandardGamma(detail::half_of_degrees(name(), degrees)),
                              detail::finite_values<T, double>()}) {}
 
   KYBOS_INLINE T degrees() const { return static_cast<T>(2 * half()); }

@@ -56,8 +56,13 @@ struct CutExponential {
   T rest = 0;  // exp(-limit)
 
   CutExponential() = default;
-  KYBOS_INLINE explicit CutExponential(double limit)
-      : mass(static_cast<T>(-expm1(-limit))), rest(static_cast<T>(exp_of_any(-limit))) {}
+
+  KYBOS_INLINE explicit CutExponential(double limit) {
+    const bool small = limit < 0.25;
+    const double lesser = small ? -expm1(-limit) : limit > 750 ? 0 : exp_of_any(-limit);
+    mass = static_cast<T>(small ? lesser : 1 - lesser);
+    rest = static_cast<T>(small ? 1 - lesser : lesser);
+  }
 
   /// The quantile: -log(1 - u mass).
   template <class Level>

@@ -21,14 +21,15 @@ KYBOS_INLINE V mills_ratio(V z) {
 
 /// Q(z), for any z but NaN.
 KYBOS_INLINE double normal_tail(double z) {
-  const double distance = smaller(absolute(z), 40.0);
+  const double distance = absolute(z);
+  if (distance > 39) return z < 0 ? 1 : 0;
   const HighLow<double> exponent = two_product(distance, -distance / 2);
   const double ratio = mills_ratio(distance) * 0.398942280401432677940;
   const double tail = scaled_exp(exponent.high, fused(ratio, exponent.low, ratio));
   return z < 0 ? 1 - tail : tail;
 }
 
-/// The normal beyond a start from 3 to 2^30, in terms of the offset t from there.
+/// The normal beyond a start from 7 to 2^30, in terms of the offset t from there.
 struct NormalBeyond {
   double start = 0;
   double hazard = 0;  // 1 over Mills's ratio at the start
@@ -48,24 +49,28 @@ struct NormalBeyond {
     return t * hazard < near ? product(fused(t, slope() / 2, hazard), t) : decay(t, mills_ratio(start + t));
   }
 
-  /// The t with this decay, up to 750: two of Halley's steps from the root of the quadratic approximation.
+  /// The t with this decay, up to 750: Halley's steps from the root of the quadratic approximation.
   template <class V>
   KYBOS_INLINE V offset(V wanted) const {
     const V twice = wanted + wanted;
     const V guess = twice / (V(hazard) + square_root(fused(twice, V(slope()), V(hazard * hazard))));
-    V t = guess;
-    for (int step = 0; step < 2; ++step) {
-      const V z = t + V(start);
-      const V ratio = mills_ratio(z);
-      const V excess = decay(t, ratio) - wanted;
-      t = t - excess * ratio * ratio / fused(excess * V(0.5), fused(z, ratio, V(-1)), ratio);
-    }
+    V t = improved(guess, wanted);
+    const auto rough = absolute(t - guess) > V(0x1p-14);
+    if (any(rough)) t = where(rough, improved(t, wanted), t);
     return where(wanted < V(near), guess, t);
   }
 
  private:
   /// Below this decay, the quadratic is the more accurate.
   static constexpr double near = 0x1p-15;
+
+  template <class V>
+  KYBOS_INLINE V improved(V t, V wanted) const {
+    const V z = t + V(start);
+    const V ratio = mills_ratio(z);
+    const V excess = decay(t, ratio) - wanted;
+    return t - excess * ratio * ratio / fused(excess * V(0.5), fused(z, ratio, V(-1)), ratio);
+  }
 
   /// Of the hazard. Far out it is 1, and the difference has no digits left.
   KYBOS_INLINE double slope() const { return start > 0x1p13 ? 1 : product(hazard, hazard - start); }

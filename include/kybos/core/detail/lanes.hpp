@@ -129,9 +129,15 @@ using MaskOf = decltype(V() < V());
 
 KYBOS_INLINE bool any(bool mask) { return mask; }
 
-template <class T>
+/// Without a branch, which random data would defeat.
+template <OneOf<u32, u64> W>
+KYBOS_INLINE W where(bool mask, W chosen, W otherwise) {
+  return otherwise ^ ((chosen ^ otherwise) & (W{0} - W{mask}));
+}
+
+template <Real T>
 KYBOS_INLINE T where(bool mask, T chosen, T otherwise) {
-  return mask ? chosen : otherwise;
+  return as_real(where(mask, as_bits(chosen), as_bits(otherwise)));
 }
 
 /// The value, but scalar code's `function(args...)` in the lanes of the mask, which should be rare.

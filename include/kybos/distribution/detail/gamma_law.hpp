@@ -19,7 +19,7 @@ template <class Self, class T, bool Inverted>
 class GammaLaw : public AttemptedReal<Self, T, GammaFormula<Inverted>> {
  protected:
   KYBOS_INLINE GammaLaw(double shape, double scale)
-      : GammaLaw::Attempted({{StandardGamma(shape)}, scale, positive_values<T, double>(scale)}) {}
+      : GammaLaw::Attempted({StandardGamma(shape), scale, positive_values<T, double>(scale)}) {}
 
   KYBOS_INLINE double wide_shape() const { return this->formula().gamma.shape(); }
   KYBOS_INLINE double wide_scale() const { return this->formula().scale; }

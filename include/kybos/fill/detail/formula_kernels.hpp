@@ -22,7 +22,7 @@ struct alignas(64) Columns {
 /// Bit i is set if attempt i of a batch was rejected.
 using Rejections = Words<u64, Columns::batch / 64>;
 
-/// Writes the values of `count` attempts, and of those up to the next multiple of 16, as doubles or counts. A
+/// Writes the values of `count` attempts, and of those up to the next multiple of 32, as doubles or counts. A
 /// vector's parts lie together.
 template <class Formula>
 struct AttemptKernel {

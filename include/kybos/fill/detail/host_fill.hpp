@@ -6,6 +6,8 @@
 #include <kybos/fill/detail/draws.hpp>
 #include <kybos/fill/detail/formula_kernels.hpp>
 
+#include <optional>
+
 namespace kybos::detail {
 
 /// A thread's share of this size would leave the caches anyway, so it is written past them. That saves
@@ -54,11 +56,13 @@ void transform_attempts(const Transform<Recipes>& transforms, const Formula& for
   };
   const Wide<3> position = position_of(start);
   const auto bits = static_cast<u64>(attempt_field_bits * formula.fields());
+  std::optional<typename Core::Key> key;
   const auto write = [&](u64 index, const std::uint16_t* draws, int n, u64* top) {
     if constexpr (Core::has_streams) {
       u64 numbers[across_group]{};
       for (int i = 0; i < n; ++i) numbers[i] = position.limbs[0] + draws[i] * bits;
-      write_across<Core>(Access::id(start).private_stream(position).key, index, numbers, n, top);
+      if (!key) key = Access::id(start).private_stream(position).key;
+      write_across<Core>(*key, index, numbers, n, top);
     }
   };
   const bool share_a_key = Core::has_streams && ~position.limbs[0] >= chunk_bits;

@@ -31,6 +31,10 @@ template <class P>
 struct CountSteps {
   P first_mass, top, slope;
 
+  KYBOS_INLINE static CountSteps of(const CountLaw& law) {
+    return {exp(law.log_first_mass()), law.top(), law.slope()};
+  }
+
   template <class V>
   KYBOS_INLINE CountGuess<V> operator()(V u) const {
     using Bits = decltype(as_bits(u));
@@ -81,50 +85,50 @@ struct CountExpansion {
   }
 };
 
-KYBOS_INLINE double guess_of(u64 count) { return static_cast<double>(static_cast<i64>(count)); }
+/// The count that a guess stands for, once its doubts are settled. `law_of` takes a lane of each argument.
+template <class V, class Bits, class LawOf, class... Args>
+KYBOS_INLINE Bits settled_count(const CountGuess<V>& guess, Bits k, bool from_top, const LawOf& law_of,
+                                const Args&... args) {
+  const auto settle = [&](u64 field, u64 near, auto... lane) {
+    return summed_quantile(law_of(lane...), sides(GridLevel<u64>{field}, from_top), to_real(near));
+  };
+  return patched(guess.in_doubt, guess.count, settle, k, guess.count, args...);
+}
 
-/// A Poisson or binomial law.
-class CountFormula {
+/// Inverts a Poisson or binomial law.
+class CountFormula : public Takes<1> {
  public:
-  static constexpr int most_fields = 1;
-
-  KYBOS_INLINE explicit CountFormula(double mean) : law_{mean} { prepare(-mean, 0); }
+  KYBOS_INLINE explicit CountFormula(double mean) : law_{CountLaw::Kind::poisson, mean} { prepare(mean, 0); }
 
   /// For p above 1/2, it counts the failures.
   KYBOS_INLINE CountFormula(i64 trials, double p)
       : law_{}, trials_(static_cast<u64>(trials)), from_top_(p > 0.5) {
-    const double rare = smaller(p, 1 - p);
     const HighLow<double> n = two_sum(to_real(trials_ >> 32 << 32), to_real(trials_ & 0xFFFFFFFF));
-    const HighLow<double> mean = two_product(n.high, rare);
-    law_ = {mean.high, rare, n.high};
-    prepare(is_expanded() ? 0 : product(n.high, log1p(-rare)), fused(n.low, rare, mean.low));
+    law_ = {CountLaw::Kind::binomial, n.high, smaller(p, 1 - p)};
+    const HighLow<double> mean = two_product(n.high, law_.p);
+    prepare(mean.high, fused(n.low, law_.p, mean.low));
   }
 
-  KYBOS_INLINE double mean() const { return law_.mean; }
+  KYBOS_INLINE const CountLaw& law() const { return law_; }
   KYBOS_INLINE i64 trials() const { return static_cast<i64>(trials_); }
-  KYBOS_INLINE static constexpr int fields() { return 1; }
-  KYBOS_INLINE unsigned normals() const { return is_expanded() ? 1 : 0; }
+  KYBOS_INLINE unsigned normals() const { return is_expanded_ ? 1 : 0; }
 
   template <class In, class V = typename In::V>
   KYBOS_INLINE auto operator()(const In& in) const {
     const auto level = in.level(0);
-    const CountGuess<V> guess = is_expanded() ? expansion_(from_top_ ? -in.normal(0) : in.normal(0))
-                                              : steps_(sides(level, from_top_).near);
-    const auto settle = [this](u64 k, u64 near) {
-      return summed_quantile(law_, sides(GridLevel<u64>{k}, from_top_), guess_of(near));
-    };
-    const auto count = patched(guess.in_doubt, guess.count, settle, level.k, guess.count);
+    const CountGuess<V> guess = is_expanded_ ? expansion_(times_sign(in.normal(0), V(from_top_ ? -1 : 1)))
+                                             : steps_(sides(level, from_top_).near);
+    const auto count = settled_count(guess, level.k, from_top_, [law = law_] { return law; });
     return from_top_ ? decltype(count)(trials_) - count : count;
   }
 
  private:
-  KYBOS_INLINE bool is_expanded() const { return law_.mean >= least_expanded_mean; }
-
-  KYBOS_INLINE void prepare(double log_first_mass, double mean_rest) {
-    if (is_expanded()) {
-      expansion_ = {law_.mean, mean_rest, law_.p};
+  KYBOS_INLINE void prepare(double mean, double mean_rest) {
+    is_expanded_ = mean >= least_expanded_mean;
+    if (is_expanded_) {
+      expansion_ = {mean, mean_rest, law_.p};
     } else {
-      steps_ = {exp(log_first_mass), law_.top(), law_.slope()};
+      steps_ = CountSteps<double>::of(law_);
     }
   }
 
@@ -133,16 +137,42 @@ class CountFormula {
   CountExpansion<double> expansion_{};
   u64 trials_ = 0;
   bool from_top_ = false;
+  bool is_expanded_ = false;
 };
 
-/// A Poisson draw whose mean is a gamma.
-struct NegativeBinomialFormula : OneGamma<1> {
-  double scale;
+/// Where the mean is small and the tail short, it steps up from 0. Elsewhere it is a Poisson draw whose mean
+/// is a gamma.
+class NegativeBinomialFormula {
+ public:
+  static constexpr int most_fields = 4;
+
+  KYBOS_INLINE NegativeBinomialFormula(double successes, double p)
+      : law_{CountLaw::Kind::negative_binomial, successes, p},
+        scale_(smaller((1 - p) / p, Format<double>::max)),
+        by_steps_(p >= 0.15 && mean() < 16),
+        gamma_(by_steps_ ? 1 : successes) {
+    if (by_steps_) steps_ = CountSteps<double>::of(law_);
+  }
+
+  KYBOS_INLINE const CountLaw& law() const { return law_; }
+  KYBOS_INLINE double mean() const { return law_.size * scale_; }
+  KYBOS_INLINE int fields() const { return by_steps_ ? 1 : gamma_.is_boosted() ? 4 : 3; }
+  KYBOS_INLINE unsigned normals() const { return by_steps_ ? 0 : gamma_.normals() | 0b100; }
 
   template <class In, class V = typename In::V>
   KYBOS_INLINE auto operator()(const In& in) const {
-    const auto [value, accepted] = gamma(in, 0);
-    const V mean = gamma.boosted(in, boost_field, value, scale);
+    if (by_steps_) {
+      const auto level = in.level(0);
+      return attempt(settled_count(steps_(level.lower()), level.k, false, [law = law_] { return law; }),
+                     V(0) < V(1));
+    }
+    const auto [value, accepted] = gamma_(in, 0);
+    return attempt(poisson(in, gamma_.boosted(in, 3, value, scale_)), accepted);
+  }
+
+ private:
+  template <class In, class V>
+  KYBOS_INLINE static auto poisson(const In& in, V mean) {
     const V least(least_expanded_mean);
     const V most(0x1p63 - 0x1p35);  // no draw from there overflows
     const auto small = mean < least;
@@ -157,12 +187,15 @@ struct NegativeBinomialFormula : OneGamma<1> {
       guess = {where(small, guess.count, large.count),
                (small && guess.in_doubt) || (!small && large.in_doubt)};
     }
-    const auto settle = [](double of, u64 k, u64 near) {
-      return summed_quantile({of}, sides(GridLevel<u64>{k}, false), guess_of(near));
-    };
-    const auto count = patched(guess.in_doubt, guess.count, settle, mean, level.k, guess.count);
-    return attempt(where(mean > most, saturated_count(mean), count), accepted);
+    const auto law_of = [](double lane) { return CountLaw{CountLaw::Kind::poisson, lane}; };
+    return where(mean > most, saturated_count(mean), settled_count(guess, level.k, false, law_of, mean));
   }
+
+  CountLaw law_;
+  double scale_;  // of the gamma
+  bool by_steps_;
+  StandardGamma gamma_;
+  CountSteps<double> steps_{};
 };
 
 /// `first` plus the whole part of an exponential.

@@ -1,6 +1,7 @@
 // The gamma family, by Marsaglia and Tsang's method: d (1 + t)^3, for a normal t with variance 1 / (9 d). A
 // shape below 1 takes a draw of shape + 1 times the boost u^(1 / shape), which is kept as its logarithm until
-// the end so that nothing underflows early.
+// the end so that nothing underflows early. The shapes 1/2, 1, 3/2 and 2 are sums of exponentials and half a
+// squared normal, and reject nothing.
 #pragma once
 
 #include <kybos/distribution/detail/formulas/attempts.hpp>
@@ -9,30 +10,36 @@ namespace kybos::detail {
 
 class StandardGamma {
  public:
-  KYBOS_INLINE explicit StandardGamma(double shape)
-      : shape_(shape), d_(shape < 1 ? shape + 2.0 / 3 : shape - 1.0 / 3), c_(1 / (3 * square_root(d_))) {}
+  KYBOS_INLINE explicit StandardGamma(double shape) : shape_(shape) {
+    if (shape <= 2 && shape + shape == static_cast<int>(shape + shape)) {
+      halves_ = static_cast<int>(shape + shape);
+    } else {
+      d_ = shape < 1 ? shape + 2.0 / 3 : shape - 1.0 / 3;
+      c_ = 1 / (3 * square_root(d_));
+    }
+  }
 
   KYBOS_INLINE double shape() const { return shape_; }
-  KYBOS_INLINE bool is_boosted() const { return shape_ < 1; }
+  KYBOS_INLINE bool is_boosted() const { return halves_ == 0 && shape_ < 1; }
+  KYBOS_INLINE bool reads_one_field() const { return halves_ == 1 || halves_ == 2; }
+
+  /// 1 if it makes a normal of its first field, else 0.
+  KYBOS_INLINE unsigned normals() const { return halves_ == 2 || halves_ == 4 ? 0 : 1; }
 
   /// Without the boost, from fields j and j + 1. The value is at least 2^-121, also where it is rejected.
   template <class In, class V = typename In::V>
   KYBOS_INLINE Attempt<V, MaskOf<V>> operator()(const In& in, int j) const {
-    const V t = product(in.normal(j), V(c_));
-    const V base = larger(t + V(1), V(0x1p-40));
-    const V square = t * t;
-    // The chance of acceptance is exp(-3 d R), where R is the integral of s^3 / (1 + s) from 0 to t. A chord
-    // of 1 / (1 + s) bounds R by t^4 (1 + t / 5) / (4 (1 + t)), which leaves almost only rejections in doubt.
-    const auto test = in.level(j + 1);
-    auto accepted = test.upper() * base > square * square * fused(t, V(0.15 * d_), V(0.75 * d_));
-    if (any(!accepted)) {
-      const V minus_r = fused(square, fused(t, V(-1.0 / 3), V(0.5)), log(base) - t);
-      accepted = accepted || test.log_lower() < minus_r * V(3) * V(d_);
+    const V z = normals() == 1 ? in.normal(j) : V(0);
+    if (halves_ == 0) return transformed(product(z, V(c_)), in.level(j + 1));
+    V sum = product(z * V(0.5), z);
+    if (halves_ > 1) {
+      const V first = halves_ == 3 ? V(1) : in.level(j).upper();
+      sum = sum - log(halves_ == 2 ? first : product(first, in.level(j + 1).upper()));
     }
-    return {product(base * base * base, V(d_)), accepted && t > V(-1)};
+    return {sum, V(0) < V(1)};
   }
 
-  /// From field j, which a shape of 1 or more does not have.
+  /// From field j, which only a boosted gamma has.
   template <class In, class V = typename In::V>
   KYBOS_INLINE V log_boost(const In& in, int j) const {
     return product(in.level(j).log_lower(), V(finite_reciprocal(shape_)));
@@ -46,81 +53,99 @@ class StandardGamma {
   }
 
  private:
-  double shape_, d_, c_;
-};
+  /// The chance of acceptance is exp(-x), where x is 3 d times the integral of s^3 / (1 + s) from 0 to t. It
+  /// lies between 1 - x and 1 / (1 + x). With L = 3 d t^4 / 4, a tangent and a chord of 1 / (1 + s) put x
+  /// between L / (1 + 4 t / 5) and L (1 + t / 5) / (1 + t). So only a few attempts in a thousand need
+  /// logarithms.
+  template <class V, class Level>
+  KYBOS_INLINE Attempt<V, MaskOf<V>> transformed(V t, const Level& test) const {
+    const V base = larger(t + V(1), V(0x1p-40));
+    const V square = t * t;
+    const V loss = square * square * V(0.75 * d_);
+    const auto inside = t > V(-1);
+    auto accepted = inside && test.upper() * base > loss * fused(t, V(0.2), V(1));
+    const auto in_doubt = !accepted && inside && test.upper() * fused(t, V(0.8), V(1)) > loss * test.lower();
+    if (any(in_doubt)) [[unlikely]] {
+      const V integral = fused(square, fused(t, V(1.0 / 3), V(-0.5)), t - log(base));
+      accepted = accepted || (in_doubt && test.log_lower() < integral * V(-3) * V(d_));
+    }
+    return {product(base * base * base, V(d_)), accepted};
+  }
 
-/// For a formula of a gamma, then as many normals as Extra, then the boost.
-template <int Extra>
-struct OneGamma {
-  static constexpr int most_fields = 3 + Extra;
-  static constexpr int boost_field = 2 + Extra;
-  StandardGamma gamma;
-
-  KYBOS_INLINE int fields() const { return gamma.is_boosted() ? most_fields : most_fields - 1; }
-  KYBOS_INLINE static constexpr unsigned normals() { return 1U | Extra << 2; }
+  double shape_;
+  double d_ = 0, c_ = 0;
+  int halves_ = 0;  // of a shape that is a sum, else 0
 };
 
 /// The scale times a gamma, or divided by it.
 template <bool Inverted>
-struct GammaFormula : OneGamma<0> {
+struct GammaFormula {
+  static constexpr int most_fields = 3;
+  StandardGamma gamma;
   double scale;
   Interval<double> values;
+
+  KYBOS_INLINE int fields() const { return gamma.is_boosted() ? 3 : gamma.reads_one_field() ? 1 : 2; }
+  KYBOS_INLINE unsigned normals() const { return gamma.normals(); }
 
   template <class In, class V = typename In::V>
   KYBOS_INLINE auto operator()(const In& in) const {
     const auto [value, accepted] = gamma(in, 0);
-    const V x = gamma.boosted(in, boost_field, Inverted ? V(1) / value : value, scale, Inverted ? -1 : 1);
+    const V x = gamma.boosted(in, 2, Inverted ? V(1) / value : value, scale, Inverted ? -1 : 1);
     return attempt(values.nearest(x), accepted);
   }
 };
 
 /// A normal over the root of a gamma of mean 1.
-struct StudentFormula : OneGamma<1> {
+struct StudentFormula {
+  static constexpr int most_fields = 4;
+  StandardGamma gamma;
   Interval<double> values;
   double scale = square_root(gamma.shape());
+
+  KYBOS_INLINE int fields() const { return gamma.is_boosted() ? 4 : 3; }
+  KYBOS_INLINE unsigned normals() const { return gamma.normals() | 0b100; }
 
   template <class In>
   KYBOS_INLINE auto operator()(const In& in) const {
     const auto [value, accepted] = gamma(in, 0);
-    const auto x = gamma.boosted(in, boost_field, in.normal(2) / square_root(value), scale, -0.5);
+    const auto x = gamma.boosted(in, 3, in.normal(2) / square_root(value), scale, -0.5);
     return attempt(values.nearest(x), accepted);
   }
 };
 
-/// The first of two gammas, over their sum. An attempt stands only if both are accepted.
+/// The first of two gammas, over their sum; an attempt stands only if both are accepted. Where both shapes
+/// are below 1, Joehnk's method puts their boosts alone in their place, and accepts if the sum is at most 1.
 struct BetaFormula {
-  static constexpr int most_fields = 6;
+  static constexpr int most_fields = 5;
   StandardGamma a, b;
 
-  KYBOS_INLINE int fields() const { return 4 + (a.is_boosted() ? 1 : 0) + (b.is_boosted() ? 1 : 0); }
-  KYBOS_INLINE static constexpr unsigned normals() { return 0b101; }
+  KYBOS_INLINE int fields() const { return by_boosts() ? 2 : a.is_boosted() || b.is_boosted() ? 5 : 4; }
+  KYBOS_INLINE unsigned normals() const { return by_boosts() ? 0 : a.normals() | b.normals() << 2; }
 
   template <class In, class V = typename In::V>
-  KYBOS_INLINE auto operator()(const In& in) const {
+  KYBOS_INLINE Attempt<V, MaskOf<V>> operator()(const In& in) const {
+    if (by_boosts()) return of_boosts(in.level(0).log_lower(), in.level(1).log_lower());
     const auto first = a(in, 0);
     const auto second = b(in, 2);
-    V x = product(first.value, V(0.25));  // so that the sum is finite
-    V y = product(second.value, V(0.25));
-    if (fields() > 4) {
-      const V log_odds = log_boost_ratio(in);
-      const auto first_leads = log_odds > V(0);
-      const V lesser = scaled_exp(-absolute(log_odds), where(first_leads, y, x));
-      x = where(first_leads, x, lesser);
-      y = where(first_leads, lesser, y);
-    }
-    return attempt(x / (x + y), first.accepted && second.accepted);
+    const V x = a.boosted(in, 4, first.value, 0.25);  // so that the sum is finite
+    const V y = b.boosted(in, 4, second.value, 0.25);
+    return {x / (x + y), first.accepted && second.accepted};
   }
 
  private:
-  /// Each of the two logarithms alone may be infinite.
-  template <class In, class V = typename In::V>
-  KYBOS_INLINE V log_boost_ratio(const In& in) const {
-    if (!b.is_boosted()) return a.log_boost(in, 4);
-    if (!a.is_boosted()) return -b.log_boost(in, 4);
+  KYBOS_INLINE bool by_boosts() const { return a.shape() < 1 && b.shape() < 1; }
+
+  /// The logarithm of each boost may be infinite, so they are compared in units of the least shape.
+  template <class V>
+  KYBOS_INLINE Attempt<V, MaskOf<V>> of_boosts(V log_u, V log_v) const {
     const double least = smaller(a.shape(), b.shape());
-    const V second = product(in.level(5).log_lower(), V(least / b.shape()));
-    return product(fused(in.level(4).log_lower(), V(least / a.shape()), -second),
-                   V(finite_reciprocal(least)));
+    const V x = product(log_u, V(least / a.shape()));
+    const V y = product(log_v, V(least / b.shape()));
+    const V unit(finite_reciprocal(least));
+    const V ratio = scaled_exp(product(-absolute(x - y), unit), V(1));
+    const V greater = exp(larger(product(larger(x, y), unit), V(-1)));
+    return {where(x > y, V(1), ratio) / (ratio + V(1)), fused(greater, ratio, greater) <= V(1)};
   }
 };
 

@@ -90,9 +90,11 @@ template <class T>
 struct TriangularFormula {
   T low, mode, high;
   T unit = is_finite(high - low) ? 1 : 2;  // in which the width is finite
-  T start = low / unit, end = high / unit;
-  T rising = low == high ? 0 : (mode / unit - start) / (end - start);
-  T falling = low == high ? 1 : (end - mode / unit) / (end - start);
+  T start = in_units(low), end = in_units(high);
+  T rising = low == high ? 0 : (in_units(mode) - start) / (end - start);
+  T falling = low == high ? 1 : (end - in_units(mode)) / (end - start);
+
+  KYBOS_INLINE T in_units(T x) const { return unit == 1 ? x : settled(x / 2); }
 
   template <class Level, class V = typename Level::V>
   KYBOS_INLINE V quantile(const Level& u) const {

@@ -25,7 +25,7 @@ class Truncation : public Takes<1> {
     width_ = standardised(high, low, sigma);
     if (width_ < 0x1p-17 || start > 0x1p30) {
       prepare_tangent(start, high - low);
-    } else if (start >= 3) {
+    } else if (start >= 7) {
       method_ = Method::tail;
       tail_ = NormalBeyond(start);
       cut_ = CutExponential<double>(tail_.decay(width_));
@@ -87,7 +87,7 @@ class Truncation : public Takes<1> {
  private:
   enum class Method : unsigned char {
     tangent,  // so narrow or so far out that the density's logarithm is a line
-    tail,     // from 3 sigma on: the offset from the anchor, by its decay
+    tail,     // from 7 sigma on: the offset from the anchor, by its decay
     centre,   // the normal quantile of a level between those of the bounds
   };
 
