@@ -168,7 +168,8 @@ void counts() {
   const Array<int> ints("ints", n);
   const mkl::Counts mkl{ints.data(), n};
   row<Bernoulli>("Bernoulli", {mkl.bernoulli(0.3)}, {standard(std::bernoulli_distribution(0.3))}, 0.3);
-  row<GeometricFailures>("geometric", {mkl.geometric(0.03)}, {GSL(geometric, 0.03)}, 0.03);
+  for (const double p : {0.3, 0.01, 1e-5})
+    row<GeometricFailures>("geometric " + text(p), {mkl.geometric(p)}, {GSL(geometric, p)}, p);
   for (const double mean : {0.1, 4.0, 9.9, 10.0, 100.0, 1e6}) {
     row<Poisson>("Poisson " + text(mean), {mkl.poisson(mean), mean == 4 || mean == 100 ? 3.0 : 1.0},
                  {GSL(poisson, mean), standard(std::poisson_distribution<>(mean))}, mean);

@@ -15,13 +15,15 @@ constexpr int few = 2;
 class Attempts {
  public:
   // NOLINTNEXTLINE(*-member-init): the buffers are written before they are read
-  Attempts(const FormulaKernels& kernels, const AttemptJob& job, void* out)
-      : kernels_(kernels), job_(job), out_(out) {}
+  Attempts(const FormulaKernels& kernels, const AttemptJob& job, BitWindow window, void* out)
+      : kernels_(kernels), job_(job), window_(window), out_(out) {}
 
-  void first_round(BitWindow window, int count) {
-    for (int first = 0; first < count; first += Columns::batch, window.left -= Columns::batch * bits()) {
+  void first_round(int count) {
+    columns_.screening = job_.screened;
+    for (int first = 0; first < count; first += Columns::batch) {
       const int n = std::min(count - first, Columns::batch);
-      kernels_.cut(window, bits(), job_.fields, n, columns_);
+      (job_.screened ? kernels_.cut_screened : kernels_.cut)(window_at(first), stride(), job_.fields, n,
+                                                             columns_);
       const bool in_place = !job_.floats && n % 32 == 0;
       run(n, in_place ? address<u64>(first) : values_, [first](int i) { return first + i; });
       if (job_.floats) {
@@ -32,14 +34,16 @@ class Attempts {
     }
   }
 
-  /// Attempt `round` + 1 of each rejected draw. Only draws of one part are ever rejected.
+  /// Private attempt `round` of each rejected draw. Only draws of one part are ever rejected.
   void later_round(int round) {
+    columns_.screening = false;
     const int count = std::exchange(rejected_count_, 0);
     for (int first = 0; first < count; first += across_group) {
       const int n = std::min(count - first, across_group);
       Draw draws[across_group];
       std::copy_n(rejected_ + first, n, draws);
       cut_private(round * bits(), draws, n);
+      if (round == 0 && job_.screened) restore_screened(draws, n);
       run(n, values_, [&](int i) { return draws[i]; });
       for (int i = 0; i < n; ++i) {
         if (job_.floats) {
@@ -60,6 +64,19 @@ class Attempts {
 
  private:
   int bits() const { return attempt_field_bits * job_.fields; }
+  int stride() const { return fixed_bits(job_.fields, job_.screened); }
+  BitWindow window_at(int draw) const { return {window_.base, window_.left - draw * stride()}; }
+
+  void restore_screened(const Draw* draws, int count) {
+    for (int i = 0; i < count; ++i) {
+      BitWindow window = window_at(draws[i]);
+      for (int j = 0; j < job_.fields; j += 2) {
+        const u64 word = window.take(64);
+        for (const int field : {j, j + 1})
+          columns_.fields[field][i] = screened_field(word, field, columns_.fields[field][i]);
+      }
+    }
+  }
 
   template <class T>
   T* address(int draw) const {
@@ -102,6 +119,7 @@ class Attempts {
   alignas(64) u64 values_[3 * Columns::batch];
   const FormulaKernels& kernels_;
   const AttemptJob& job_;
+  BitWindow window_;
   void* out_;
   int rejected_count_ = 0;
   Draw rejected_[chunk_bits / attempt_field_bits];
@@ -111,8 +129,8 @@ class Attempts {
 
 void run_attempts(const FormulaKernels& kernels, const AttemptJob& job, BitWindow window, int count,
                   void* out, Retries& retries) noexcept {
-  Attempts attempts(kernels, job, out);
-  attempts.first_round(window, count);
+  Attempts attempts(kernels, job, window, out);
+  attempts.first_round(count);
   for (int round = 0; attempts.rejected_count() > few && job.private_blocks.block_limbs > 0; ++round)
     attempts.later_round(round);
   attempts.leave(retries);

@@ -37,6 +37,7 @@ void for_each_formula(const Visit& visit) {
   visit("Student's t", StudentT<double>(5));
   visit("boosted Student's t", StudentT<double>(0.7));
   visit("beta", Beta<double>(1, 2.3));
+  visit("beta of a sum", Beta<double>(1.1, 2));
   visit("beta, a boosted", Beta<double>(0.3, 2.3));
   visit("beta, b boosted", Beta<double>(2.3, 0.3));
   visit("beta, both boosted", Beta<double>(0.003, 0.007));

@@ -1,15 +1,16 @@
 // The kernels for formulas of several fields. Cutting the fields and making normals of them are kernels of
 // their own, which all formulas share.
 
-/// Two fields at once: each lane loads the 16 bytes that hold its own.
-KYBOS_KERNEL void cut_pairs(BitWindow window, int stride, int count, u64* first, u64* second) {
+/// Calls write(i, high, low) with two fields of each attempt, of 52 and LowBits bits. Each lane loads the 16
+/// bytes that hold its own. The fields come with other bits above them.
+template <int LowBits, class Write>
+HWY_ATTR inline void cut_pairs(BitWindow window, int stride, int count, const Write& write) {
   constexpr int group = 8;  // so many attempts take whole bytes
-  constexpr int bits = attempt_field_bits;
   using P = Pack<u64, 1>;
   Words<i64, group> offsets;
   Words<u64, group> shifts;
   for (int lane = 0; lane < group; ++lane) {
-    const i64 end = window.left - lane * stride - 2 * bits;
+    const i64 end = window.left - lane * stride - attempt_field_bits - LowBits;
     offsets[lane] = end >> 3;
     shifts[lane] = static_cast<u64>(end & 7);
   }
@@ -23,11 +24,30 @@ KYBOS_KERNEL void cut_pairs(BitWindow window, int stride, int count, u64* first,
       P low;
       P high;
       low.v[0] = hn::Shr(limbs[0], shift.v[0]);
-      high.v[0] =
-          hn::Or(hn::Shr(limbs[0], (shift + P(bits)).v[0]), hn::Shl(limbs[1], (P(64 - bits) - shift).v[0]));
-      (high & P(low_mask(bits))).store(first + i + at);
-      (low & P(low_mask(bits))).store(second + i + at);
+      high.v[0] = hn::Or(hn::Shr(limbs[0], (shift + P(LowBits)).v[0]),
+                         hn::Shl(limbs[1], (P(64 - LowBits) - shift).v[0]));
+      write(i + at, high, low);
     }
+  }
+}
+
+KYBOS_KERNEL void cut_screened(BitWindow window, int stride, int fields, int count, Columns& columns) {
+  using P = Pack<u64, 1>;
+  if (stride == 64) {
+    with_limb_reader(window, [&](auto reader) HWY_ATTR {
+      for (int i = 0; i < count; i += P::size) {
+        P word;
+        word.v[0] = hn::Reverse(Tag<u64>(), reader.next());
+        for (int j = 0; j < 2; ++j) screened_field(word, j, P(unscreened_mask)).store(columns.fields[j] + i);
+      }
+    });
+    return;
+  }
+  for (int j = 0; j < fields; j += 2, window.left -= 64) {
+    cut_pairs<screened_bits>(window, stride, count, [&](int i, const P& high, const P& low) HWY_ATTR {
+      (high & P(low_mask(attempt_field_bits))).store(columns.fields[j] + i);
+      screened_field(low, 1, P(unscreened_mask)).store(columns.fields[j + 1] + i);
+    });
   }
 }
 
@@ -54,8 +74,13 @@ KYBOS_KERNEL void cut_columns(BitWindow window, int stride, int fields, int coun
     }
     return;
   }
-  for (int j = 0; j < fields; j += 2, window.left -= 2 * attempt_field_bits)
-    cut_pairs(window, stride, count, columns.fields[j], columns.fields[j + 1]);
+  using P = Pack<u64, 1>;
+  for (int j = 0; j < fields; j += 2, window.left -= 2 * attempt_field_bits) {
+    cut_pairs<attempt_field_bits>(window, stride, count, [&](int i, const P& high, const P& low) HWY_ATTR {
+      (high & P(low_mask(attempt_field_bits))).store(columns.fields[j] + i);
+      (low & P(low_mask(attempt_field_bits))).store(columns.fields[j + 1] + i);
+    });
+  }
 }
 
 template <int K>
@@ -66,7 +91,11 @@ struct ColumnReader {
   HWY_ATTR Fields next() { return Fields::load(std::exchange(column, column + Fields::size)); }
 };
 
-using AttemptLanes = Pack<double, pack_vectors<double>(4)>;
+/// The counts loop until their slowest lane is done, which costs less for each lane if there are many.
+template <class Formula>
+using AttemptLanes =
+    Pack<double, pack_vectors<double>(
+                     OneOf<Formula, CountFormula, NegativeBinomialFormula> || vector_bytes == 32 ? 4 : 2)>;
 
 KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals, int count) {
   // Lanes past the count get the median, which takes no rare path.
@@ -74,7 +103,7 @@ KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals
     for (int j = 0; j < fields; ++j)
       Pack<u64, 32 / lanes<u64>>(u64{1} << 51).store(columns.fields[j] + count);
   }
-  const int padded = (count + AttemptLanes::size - 1) / AttemptLanes::size * AttemptLanes::size;
+  const int padded = (count + 31) / 32 * 32;
   for (int j = 0; normals >> j != 0; j += 2) {
     if ((normals >> j & 1) == 0) continue;
     Retries far;  // NOLINT(*-member-init)
@@ -86,11 +115,13 @@ KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals
   }
 }
 
+template <class Lanes>
 struct VectorInputs {
-  using V = AttemptLanes;
+  using V = Lanes;
   using Bits = decltype(as_bits(V()));
   const Columns& columns;
   int first;
+  bool screening;
 
   HWY_ATTR GridLevel<Bits> level(int j) const { return {Bits::load(columns.fields[j] + first)}; }
   HWY_ATTR V normal(int j) const { return V::load(columns.normals[j / 2] + first); }
@@ -119,9 +150,10 @@ template <class Formula>
 KYBOS_KERNEL Rejections attempt_all(const Formula& given, const Columns& columns, int count, void* out) {
   static_assert(Formula::most_fields <= Columns::most_fields);
   const Formula formula = given;
+  const bool screening = columns.screening;
   Rejections rejected{};
-  for (int i = 0; i < count; i += AttemptLanes::size) {
-    const auto outcome = formula(VectorInputs{columns, i});
+  for (int i = 0; i < count; i += AttemptLanes<Formula>::size) {
+    const auto outcome = formula(VectorInputs<AttemptLanes<Formula>>{columns, i, screening});
     if constexpr (MayBeRejected<decltype(outcome)>) {
       store_values(outcome.value, out, i);
       rejected[i / 64] |= ((!outcome.accepted).bits() & low_mask(smaller(count - i, 64))) << (i % 64);

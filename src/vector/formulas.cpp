@@ -33,6 +33,7 @@ FormulaKernels make_table() {
   install(static_cast<Transform<FieldFormulas>&>(table));
   install(static_cast<AttemptKernel<AttemptFormulas>&>(table));
   table.cut = cut_columns;
+  table.cut_screened = cut_screened;
   table.prepare = prepare_columns;
   table.narrow = narrow;
   return table;

@@ -94,11 +94,14 @@ struct Pack {
   /// To a narrower type, an integer wraps and a real number rounds.
   template <class To>
   HWY_ATTR void store(To* out) const {
-    const hn::Rebind<To, Tag<T>> d;
+    const std::conditional_t<(sizeof(To) > sizeof(T)), Tag<To>, hn::Rebind<To, Tag<T>>> d;
     KYBOS_UNROLL
     for (int i = 0; i < K; ++i) {
       if constexpr (std::is_same_v<To, T>) {
         hn::StoreU(v[i], d, out + i * lanes<T>);
+      } else if constexpr (sizeof(To) == 2 * sizeof(T)) {
+        hn::StoreU(hn::PromoteLowerTo(d, v[i]), d, out + i * lanes<T>);
+        hn::StoreU(hn::PromoteUpperTo(d, v[i]), d, out + i * lanes<T> + lanes<To>);
       } else if constexpr (Real<T>) {
         hn::StoreU(hn::DemoteTo(d, v[i]), d, out + i * lanes<T>);
       } else {

@@ -31,7 +31,7 @@ template <class Recipe>
   requires(Recipe::field_bits > 0 && !OfNormal<Recipe>)
 KYBOS_KERNEL void transform(const Recipe& given, BitWindow window, int count, void* out, Retries& retries) {
   using T = typename Recipe::Result;
-  using U = std::conditional_t<sizeof(T) == 8, u64, u32>;
+  using U = std::conditional_t<(Recipe::field_bits > 32), u64, u32>;
   using Reader = FieldReader<U, Recipe::field_bits, pack_vectors<U>(4)>;
   const Recipe recipe = given;
   Reader reader(window);

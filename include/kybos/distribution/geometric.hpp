@@ -1,5 +1,6 @@
-// The geometric distributions, for trials that each succeed with chance p. Drawn by inversion. Both saturate:
-// a count that a std::int64_t cannot hold becomes the largest that it can.
+// The geometric distributions, for trials that each succeed with chance p. A draw is the quantile of an open
+// uniform of 52 bits. Unless p is small, the first 23 nearly always settle it, so the rest come from the
+// private stream. Both saturate: a count that a std::int64_t cannot hold becomes the largest that it can.
 #pragma once
 
 #include <kybos/distribution/detail/formulas/counts.hpp>
@@ -14,17 +15,30 @@ class GeometricLaw : public CountFunctions<Self, i64> {
   using Vectorised = Self;
 
   KYBOS_INLINE double p() const { return p_; }
-  KYBOS_INLINE static constexpr int bits() { return GeometricRecipe::field_bits; }
+  KYBOS_INLINE int bits() const {
+    return is_rough() ? RoughGeometricRecipe::field_bits : GeometricRecipe::field_bits;
+  }
 
   template <class Source>
   KYBOS_INLINE i64 sample(Source& source) const {
-    const auto apply = [](GeometricRecipe recipe, u64 k) { return recipe(k); };
-    return static_cast<i64>(with_fma(apply, recipe_, source.take(bits())));
+    u64 k = source.take(bits());
+    if (is_rough()) {
+      const auto settle = [](RoughGeometricRecipe recipe, u32 field) {
+        return recipe.needs_more(field) ? i64{-1} : i64{recipe(field)};
+      };
+      const i64 count = with_fma(settle, rough(), static_cast<u32>(k));
+      if (count >= 0) [[likely]] {
+        return count;
+      }
+      k = k << refining_bits | source.take(refining_bits);
+    }
+    return static_cast<i64>(
+        with_fma([](GeometricRecipe recipe, u64 field) { return recipe(field); }, recipe_, k));
   }
 
   template <class Run>
   bool with_recipe(Run run) const {
-    return run(recipe_);
+    return is_rough() ? run(rough()) : run(recipe_);
   }
 
  protected:
@@ -34,6 +48,9 @@ class GeometricLaw : public CountFunctions<Self, i64> {
 
  private:
   friend class CountFunctions<Self, i64>;
+
+  KYBOS_INLINE bool is_rough() const { return recipe_.mean <= RoughGeometricRecipe::largest_mean; }
+  KYBOS_INLINE RoughGeometricRecipe rough() const { return {static_cast<float>(recipe_.mean), First}; }
 
   KYBOS_INLINE Interval<i64> ends() const { return {First, p_ == 1 ? First : largest_count}; }
   KYBOS_INLINE double log_density(i64 k) const {

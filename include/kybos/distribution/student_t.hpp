@@ -42,8 +42,11 @@ class StudentT : public detail::AttemptedReal<StudentT<T>, T, detail::StudentFor
     const double n = 2 * half();
     if (n > 0x1p80) return detail::normal_tail(x);  // to the last digit
     const double ratio = x / std::sqrt(n);
-    if (ratio > 0x1p500) return std::exp(log_density(x) + detail::log_ratio(x, n));  // likewise
+    if (ratio > 0x1p500)
+      return std::exp(log_density(0) - n * detail::log_ratio(x, std::sqrt(n))) / std::sqrt(n);  // likewise
     const double square = ratio * ratio;
+    if (x < 0.5 && square < 1)
+      return (1 - detail::incomplete_beta(name(), 0.5, half(), square / (1 + square), false)) / 2;
     return (square < 1 ? detail::incomplete_beta(name(), 0.5, half(), square / (1 + square), true)
                        : detail::incomplete_beta(name(), half(), 0.5, 1 / (1 + square), false)) /
            2;

@@ -13,17 +13,20 @@ struct Bump {
   double low, middle, high;
   double reach;  // going this far away from the middle, from anywhere, leaves out less than a rounding error
 
-  KYBOS_FUNCTION double total() const { return outwards(middle, false) + outwards(middle, true); }
+  KYBOS_FUNCTION double total() const { return reach * both_sides(); }
 
   /// The share of the total below x, or above it.
   KYBOS_FUNCTION double tail(double x, bool upper) const {
     const bool above = x > middle;
-    const double share = absolute(x - middle) > 30 * reach ? 0 : outwards(x, above) / total();
+    const double share = absolute(x - middle) > 30 * reach ? 0 : outwards(x, above) / both_sides();
     return upper == above ? share : 1 - share;
   }
 
  private:
+  KYBOS_FUNCTION double both_sides() const { return outwards(middle, false) + outwards(middle, true); }
+
   /// Gauss and Legendre's rule, on panels that widen away from x, since a far tail falls fastest there.
+  /// The unit of length is the reach.
   KYBOS_FUNCTION double outwards(double x, bool upwards) const {
     constexpr auto nodes = gauss_nodes(0.0);
     constexpr auto weights = gauss_weights(0.0);
@@ -34,7 +37,7 @@ struct Bump {
     for (double end = reach / 32; start < length; end = smaller(2 * end, end + reach / 4)) {
       const double half = (smaller(end, length) - start) / 2;
       for (int i = 0; i < nodes.size(); ++i) {
-        sum += half * weights[i] *
+        sum += half / reach * weights[i] *
                (shape(x + direction * (start + half * (1 - nodes[i]))) +
                 shape(x + direction * (start + half * (1 + nodes[i]))));
       }

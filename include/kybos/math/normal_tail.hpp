@@ -69,11 +69,62 @@ struct NormalBeyond {
     const V z = t + V(start);
     const V ratio = mills_ratio(z);
     const V excess = decay(t, ratio) - wanted;
-    return t - excess * ratio * ratio / fused(excess * V(0.5), fused(z, ratio, V(-1)), ratio);
+    return t - excess * ratio / fused(excess * V(0.5), fused(z, ratio, V(-1)), V(1));
   }
 
   /// Of the hazard. Far out it is 1, and the difference has no digits left.
   KYBOS_INLINE double slope() const { return start > 0x1p13 ? 1 : product(hazard, hazard - start); }
+};
+
+/// The normal over a short stretch from a start, in terms of the part s of the way along it.
+class NormalStretch {
+ public:
+  KYBOS_INLINE static bool is_short(double start, double width) {
+    return width * (absolute(start) + width) < 0x1p-6;
+  }
+
+  NormalStretch() = default;
+
+  /// The density's Taylor series follows from its differential equation.
+  KYBOS_INLINE NormalStretch(double start, double width) : slope_(start * width), bend_(width * width) {
+    double before = 0;
+    double term = 1;
+    KYBOS_UNROLL
+    for (int n = 0; n < terms; ++n) {
+      integral_[n] = product(term, 1.0 / (n + 1));
+      const double next = product(fused(slope_, term, bend_ * before), -1.0 / (n + 1));
+      before = term;
+      term = next;
+    }
+    total_ = mass(1.0);
+  }
+
+  /// -log of the density, over that at the start.
+  template <class V>
+  KYBOS_INLINE V decay(V s) const {
+    return product(fused(s, V(bend_ / 2), V(slope_)), s);
+  }
+
+  /// The integral of exp(-decay) up to s, and up to 1.
+  template <class V>
+  KYBOS_INLINE V mass(V s) const {
+    return product(polynomial(s, integral_), s);
+  }
+
+  KYBOS_INLINE double total() const { return total_; }
+
+  /// Two of Newton's steps from the uniform's quantile.
+  template <class V>
+  KYBOS_INLINE V quantile(V u) const {
+    V s = u;
+    for (int step = 0; step < 2; ++step) s = fused(fused(u, V(total_), -mass(s)), exp(decay(s)), s);
+    return s;
+  }
+
+ private:
+  static constexpr int terms = 13;
+  double slope_ = 0, bend_ = 0, total_ = 1;
+  Words<double, terms> integral_{};
 };
 
 /// The z with Q(z) = q, for q below Q(8).

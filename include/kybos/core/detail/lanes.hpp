@@ -121,6 +121,7 @@ KYBOS_INLINE double fused(double a, double b, double c) { return ::fma(a, b, c);
 
 KYBOS_INLINE float square_root(float value) { return ::sqrtf(value); }
 KYBOS_INLINE double square_root(double value) { return ::sqrt(value); }
+KYBOS_INLINE float round_down(float value) { return ::floorf(value); }
 KYBOS_INLINE double round_down(double value) { return ::floor(value); }
 
 /// A comparison of lanes gives a mask, which for one scalar is a bool. Masks combine with &&, || and !.

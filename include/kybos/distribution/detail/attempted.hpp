@@ -8,21 +8,29 @@ namespace kybos::detail {
 
 template <class Formula>
 KYBOS_INLINE constexpr int attempt_bits(const Formula& formula) {
-  return attempt_field_bits * formula.fields();
+  return fixed_bits(formula.fields(), is_screened(formula));
 }
 
 /// The value of the first attempt that is accepted.
 template <class Formula, class Source>
 KYBOS_INLINE auto first_accepted(const Formula& formula, Source& source) {
-  using Inputs = ScalarInputs<Formula::most_fields>;
-  while (true) {
-    Inputs in{};
+  constexpr int most = Formula::most_fields;
+  ScalarInputs<most> in{{}, is_screened(formula)};
+  u64 kept = 0;  // the bits of the odd fields that stay; if any do, so do the even fields
+  for (;; kept = in.screening ? ~unscreened_mask : 0, in.screening = false) {
     KYBOS_UNROLL
-    for (int j = 0; j < Formula::most_fields; ++j) {
-      if (j < formula.fields()) in.fields[j] = source.take(attempt_field_bits);
+    for (int j = 0; j < most; j += 2) {
+      if (j >= formula.fields()) continue;
+      const u64 first = source.take(in.screening ? 64 : attempt_field_bits);
+      if (kept == 0) in.fields[j] = in.screening ? screened_field(first, 0, u64{0}) : first;
+      if (j + 1 < most && j + 1 < formula.fields()) {
+        in.fields[j + 1] = in.screening
+                               ? screened_field(first, 1, unscreened_mask)
+                               : (in.fields[j + 1] & kept) | (source.take(attempt_field_bits) & ~kept);
+      }
     }
-    const auto outcome =
-        with_fma([](const Formula* f, const Inputs* given) { return (*f)(*given); }, &formula, &in);
+    const auto outcome = with_fma(
+        [](const Formula* f, const ScalarInputs<most>* given) { return (*f)(*given); }, &formula, &in);
     if constexpr (MayBeRejected<decltype(outcome)>) {
       if (outcome.accepted) [[likely]] {
         return outcome.value;

@@ -17,6 +17,7 @@ struct alignas(64) Columns {
 
   u64 fields[most_fields][length];
   double normals[most_normals][length];
+  bool screening = false;
 };
 
 /// Bit i is set if attempt i of a batch was rejected.
@@ -36,6 +37,8 @@ struct FormulaKernels : Transform<FieldFormulas>, AttemptKernel<AttemptFormulas>
   /// Sets the first `fields` columns from a window that holds an attempt every `stride` bits. It reads whole
   /// groups of 8 attempts, and fields in pairs.
   void (*cut)(BitWindow window, int stride, int fields, int count, Columns& columns);
+  /// The same for screened attempts, a whole number of words apart.
+  void (*cut_screened)(BitWindow window, int stride, int fields, int count, Columns& columns);
   /// Completes columns whose fields are set: pads them, and works out the normals.
   void (*prepare)(Columns& columns, int fields, unsigned normals, int count);
   void (*narrow)(const double* values, int count, float* out);
@@ -56,6 +59,7 @@ struct AttemptJob {
   FunctionRef<Rejections(const Columns& in, int count, void* out)> kernel;
   int fields;
   unsigned normals;
+  bool screened;
   int parts;    // of a draw's value: at most 3
   bool floats;  // whether the doubles are to be rounded
   PrivateBlocks private_blocks;

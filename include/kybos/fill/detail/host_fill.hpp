@@ -55,7 +55,7 @@ void transform_attempts(const Transform<Recipes>& transforms, const Formula& for
     return static_cast<const AttemptKernel<Formula>&>(kernels).run(formula, in, n, values);
   };
   const Wide<3> position = position_of(start);
-  const auto bits = static_cast<u64>(attempt_field_bits * formula.fields());
+  const auto bits = static_cast<u64>(fixed_bits(formula.fields(), is_screened(formula)));
   std::optional<typename Core::Key> key;
   const auto write = [&](u64 index, const std::uint16_t* draws, int n, u64* top) {
     if constexpr (Core::has_streams) {
@@ -71,6 +71,7 @@ void transform_attempts(const Transform<Recipes>& transforms, const Formula& for
                {kernel,
                 formula.fields(),
                 formula.normals(),
+                is_screened(formula),
                 width<T> / width<Part>,
                 std::is_same_v<Part, float>,
                 {share_a_key ? Core::block_limbs : 0, write}},

@@ -5,6 +5,7 @@
 
 #include <kybos/distribution/detail/formulas/count_law.hpp>
 #include <kybos/distribution/detail/formulas/gammas.hpp>
+#include <kybos/distribution/detail/recipes.hpp>
 
 namespace kybos::detail {
 
@@ -209,6 +210,36 @@ struct GeometricRecipe {
   KYBOS_INLINE Bits operator()(Bits k) const {
     using V = decltype(as_real(k));
     return saturated_count(round_down(GridLevel<Bits>{k}.log_upper() * V(-mean)) + V(first));
+  }
+};
+
+/// The same from the uniform's first 23 bits, in floats. They settle the count unless it is near a step.
+struct RoughGeometricRecipe {
+  using Result = u64;
+  static constexpr int field_bits = 23;
+  static constexpr double largest_mean = 1024;  // where one draw in 150 needs more
+  float mean, first;
+
+  template <class Bits>
+  KYBOS_INLINE Bits operator()(Bits k) const {
+    using V = decltype(as_real(k));
+    return as_bits(round_down(exponential(k)) + V(0x1p23F + first)) & Bits(Format<float>::fraction_mask);
+  }
+
+  /// With v the least that 1 - u may be, the other bits move the exponential by less than 2^-24 mean / v, and
+  /// rounding by less than twice that.
+  template <class Bits>
+  KYBOS_INLINE auto needs_more(Bits k) const {
+    using V = decltype(as_real(k));
+    const V x = exponential(k);
+    const V v = as_real(k ^ Bits(Format<float>::one_bits | Format<float>::fraction_mask)) - V(1);
+    return (V(0.5F) - absolute((x - round_down(x)) - V(0.5F))) * v < V(mean * 0x1p-21F);
+  }
+
+ private:
+  template <class Bits>
+  KYBOS_INLINE auto exponential(Bits k) const {
+    return ExponentialRecipe<float>{mean}(k);
   }
 };
 

@@ -23,6 +23,8 @@ class StandardGamma {
   KYBOS_INLINE bool is_boosted() const { return halves_ == 0 && shape_ < 1; }
   KYBOS_INLINE bool reads_one_field() const { return halves_ == 1 || halves_ == 2; }
 
+  KYBOS_INLINE bool may_reject() const { return halves_ == 0; }
+
   /// 1 if it makes a normal of its first field, else 0.
   KYBOS_INLINE unsigned normals() const { return halves_ == 2 || halves_ == 4 ? 0 : 1; }
 
@@ -30,7 +32,7 @@ class StandardGamma {
   template <class In, class V = typename In::V>
   KYBOS_INLINE Attempt<V, MaskOf<V>> operator()(const In& in, int j) const {
     const V z = normals() == 1 ? in.normal(j) : V(0);
-    if (halves_ == 0) return transformed(product(z, V(c_)), in.level(j + 1));
+    if (halves_ == 0) return transformed(product(z, V(c_)), in.level(j + 1), in.screening);
     V sum = product(z * V(0.5), z);
     if (halves_ > 1) {
       const V first = halves_ == 3 ? V(1) : in.level(j).upper();
@@ -53,21 +55,18 @@ class StandardGamma {
   }
 
  private:
-  /// The chance of acceptance is exp(-x), where x is 3 d times the integral of s^3 / (1 + s) from 0 to t. It
-  /// lies between 1 - x and 1 / (1 + x). With L = 3 d t^4 / 4, a tangent and a chord of 1 / (1 + s) put x
-  /// between L / (1 + 4 t / 5) and L (1 + t / 5) / (1 + t). So only a few attempts in a thousand need
-  /// logarithms.
+  /// The chance of acceptance is exp(-x), where x is 3 d times the integral of s^3 / (1 + s) from 0 to t. A
+  /// chord of 1 / (1 + s) bounds x by 3 d t^4 (1 + t / 5) / (4 (1 + t)), and a test below 1 minus that is
+  /// almost the only kind that passes.
   template <class V, class Level>
-  KYBOS_INLINE Attempt<V, MaskOf<V>> transformed(V t, const Level& test) const {
-    const V base = larger(t + V(1), V(0x1p-40));
+  KYBOS_INLINE Attempt<V, MaskOf<V>> transformed(V normal, const Level& test, bool screening) const {
+    const V t = larger(normal, V(0x1p-40 - 1));  // where no test passes
+    const V base = t + V(1);
     const V square = t * t;
-    const V loss = square * square * V(0.75 * d_);
-    const auto inside = t > V(-1);
-    auto accepted = inside && test.upper() * base > loss * fused(t, V(0.2), V(1));
-    const auto in_doubt = !accepted && inside && test.upper() * fused(t, V(0.8), V(1)) > loss * test.lower();
-    if (any(in_doubt)) [[unlikely]] {
+    auto accepted = test.upper() * base > square * square * fused(t, V(0.15 * d_), V(0.75 * d_));
+    if (!screening && any(!accepted)) {
       const V integral = fused(square, fused(t, V(1.0 / 3), V(-0.5)), t - log(base));
-      accepted = accepted || (in_doubt && test.log_lower() < integral * V(-3) * V(d_));
+      accepted = accepted || test.log_lower() < integral * V(-3) * V(d_);
     }
     return {product(base * base * base, V(d_)), accepted};
   }
@@ -87,6 +86,7 @@ struct GammaFormula {
 
   KYBOS_INLINE int fields() const { return gamma.is_boosted() ? 3 : gamma.reads_one_field() ? 1 : 2; }
   KYBOS_INLINE unsigned normals() const { return gamma.normals(); }
+  KYBOS_INLINE bool is_screened() const { return gamma.may_reject(); }
 
   template <class In, class V = typename In::V>
   KYBOS_INLINE auto operator()(const In& in) const {
@@ -105,6 +105,7 @@ struct StudentFormula {
 
   KYBOS_INLINE int fields() const { return gamma.is_boosted() ? 4 : 3; }
   KYBOS_INLINE unsigned normals() const { return gamma.normals() | 0b100; }
+  KYBOS_INLINE bool is_screened() const { return gamma.may_reject() && !gamma.is_boosted(); }
 
   template <class In>
   KYBOS_INLINE auto operator()(const In& in) const {
@@ -122,6 +123,10 @@ struct BetaFormula {
 
   KYBOS_INLINE int fields() const { return by_boosts() ? 2 : a.is_boosted() || b.is_boosted() ? 5 : 4; }
   KYBOS_INLINE unsigned normals() const { return by_boosts() ? 0 : a.normals() | b.normals() << 2; }
+
+  KYBOS_INLINE bool is_screened() const {
+    return !by_boosts() && (a.may_reject() || a.reads_one_field()) && (b.may_reject() || b.reads_one_field());
+  }
 
   template <class In, class V = typename In::V>
   KYBOS_INLINE Attempt<V, MaskOf<V>> operator()(const In& in) const {

@@ -10,7 +10,8 @@
 namespace kybos::detail {
 
 /// Recipes of one field.
-using FieldFormulas = List<Inverses<float>, Inverses<double>, GeometricRecipe, BernoulliRecipe>;
+using FieldFormulas =
+    List<Inverses<float>, Inverses<double>, GeometricRecipe, RoughGeometricRecipe, BernoulliRecipe>;
 
 /// Those of attempts.hpp.
 using AttemptFormulas =

@@ -1,5 +1,5 @@
 // The normal between two bounds. It is worked out from the bound that is nearer to the mean, the anchor, in
-// one of three ways, each of which keeps the digits that the others would lose.
+// one of four ways, each of which keeps the digits that the others would lose.
 #pragma once
 
 #include <kybos/distribution/detail/formulas/attempts.hpp>
@@ -18,17 +18,25 @@ class Truncation : public Takes<1> {
     }
     const double a = standardised(low, mean, sigma);
     const double b = standardised(high, mean, sigma);
+    const double width = standardised(high, low, sigma);
+    if (NormalStretch::is_short(a, width)) {
+      anchor_ = low;
+      unit_ = high - low;  // whose ratio to sigma may underflow
+      stretch_ = NormalStretch(a, width);
+      return;
+    }
     from_top_ = a < -b;
     anchor_ = from_top_ ? high : low;
     unit_ = from_top_ ? -sigma : sigma;
     const double start = from_top_ ? -b : a;
-    width_ = standardised(high, low, sigma);
-    if (width_ < 0x1p-17 || start > 0x1p30) {
-      prepare_tangent(start, high - low);
+    if (start > 0x1p30) {
+      method_ = Method::tangent;
+      tail_.start = tail_.hazard = smaller(start, Format<double>::max);
+      cut_ = CutExponential<double>(product(tail_.hazard, width));
     } else if (start >= 7) {
       method_ = Method::tail;
       tail_ = NormalBeyond(start);
-      cut_ = CutExponential<double>(tail_.decay(width_));
+      cut_ = CutExponential<double>(tail_.decay(width));
     } else {
       method_ = Method::centre;
       const double past_start = normal_tail(absolute(start));
@@ -53,9 +61,11 @@ class Truncation : public Takes<1> {
       const V lower = fused(u.near, V(mass_), V(before_));
       const V upper = fused(u.far, V(mass_), V(after_));
       way = normal_quantile(lower, upper, lower - upper);
+    } else if (method_ == Method::narrow) {
+      way = stretch_.quantile(level.lower());
     } else {
       const V decay = cut_(level, from_top_);
-      way = method_ == Method::tail ? tail_.offset(decay) : product(decay, V(per_decay_));
+      way = method_ == Method::tail ? tail_.offset(decay) : decay / V(tail_.hazard);
     }
     return values_.nearest(fused(way, V(unit_), V(method_ == Method::centre ? mean_ : anchor_)) + V(0));
   }
@@ -67,49 +77,45 @@ class Truncation : public Takes<1> {
       return log_normal_density(standardised(x, mean_, unit_)) - std::log(mass_) - log_unit;
     }
     const double t = standardised(x, anchor_, unit_);
-    if (method_ == Method::tangent) return -t / per_decay_ - std::log(per_decay_ * cut_.mass) - log_unit;
-    return -t * (tail_.start + t / 2) + std::log(tail_.hazard / cut_.mass) - log_unit;
+    if (method_ == Method::narrow) return -stretch_.decay(t) - std::log(stretch_.total()) - log_unit;
+    return -t * (tail_.start + t / 2) + log_ratio(tail_.hazard, cut_.mass) - log_unit;
   }
 
   KYBOS_FUNCTION double cdf(double x, double low, double high) const {
-    if (method_ == Method::centre) {
-      const double z = standardised(x, mean_, absolute(unit_));
-      const double outside = from_top_ ? after_ : before_;
-      return (normal_tail(-z) - outside) / mass_;
-    }
     const double t = standardised(x, anchor_, unit_);
+    if (method_ == Method::narrow) return stretch_.mass(t) / stretch_.total();
     const double left = standardised(from_top_ ? low : high, x, unit_);
-    if (method_ == Method::tangent) return cut_.share(t / per_decay_, left / per_decay_, from_top_);
-    const double beyond = t > 100 ? 0 : NormalBeyond(tail_.start + t).decay(left);
-    return cut_.share(tail_.decay(t), beyond, from_top_);
+    if (method_ == Method::tangent) return cut_.share(t * tail_.hazard, left * tail_.hazard, from_top_);
+    // Just above the low bound, a difference of tails would cancel.
+    const double sigma = absolute(unit_);
+    const double a = standardised(low, mean_, sigma);
+    const double way = standardised(x, low, sigma);
+    if (NormalStretch::is_short(a, way))
+      return std::exp(log_density(low) + std::log(sigma)) * way * NormalStretch(a, way).total();
+    if (method_ == Method::tail) {
+      return cut_.share(tail_.decay(t), t > 100 ? 0 : NormalBeyond(tail_.start + t).decay(left), from_top_);
+    }
+    const double z = standardised(x, mean_, sigma);
+    return (a > 0 ? normal_tail(a) - normal_tail(z) : normal_tail(-z) - normal_tail(-a)) / mass_;
   }
 
  private:
   enum class Method : unsigned char {
-    tangent,  // so narrow or so far out that the density's logarithm is a line
-    tail,     // from 7 sigma on: the offset from the anchor, by its decay
+    narrow,   // the density varies little: its series, from the low bound
     centre,   // the normal quantile of a level between those of the bounds
+    tail,     // from 7 sigma on: the offset from the anchor, by its decay
+    tangent,  // so far out that the density's logarithm is a line
   };
-
-  /// Where the density falls little, the span is the unit, since its ratio to sigma may underflow.
-  KYBOS_INLINE void prepare_tangent(double start, double span) {
-    const double rate = smaller(start > 0x1p30 ? start : fused(0.5, width_, start), Format<double>::max);
-    const double decay = larger(product(rate, width_), 0x1p-80);
-    cut_ = CutExponential<double>(decay);
-    per_decay_ = 1 / (decay < 1 ? decay : rate);
-    if (decay < 1) unit_ = from_top_ ? -span : span;
-  }
 
   Interval<double> values_;
   double mean_;
   double anchor_ = 0;
-  double unit_ = 0;   // of the way from the anchor, or the mean, to a draw; negative from the top
-  double width_ = 0;  // between the bounds, in sigmas
-  double per_decay_ = 0;
+  double unit_ = 0;  // of the way from the anchor, or the mean, to a draw; negative from the top
   double before_ = 0, mass_ = 1, after_ = 0;  // of the whole normal, seen from the anchor
   NormalBeyond tail_;
+  NormalStretch stretch_;
   CutExponential<double> cut_;
-  Method method_ = Method::tangent;
+  Method method_ = Method::narrow;
   bool from_top_ = false;
 };
 
