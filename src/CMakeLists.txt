@@ -7,7 +7,7 @@ set(KYBOS_STRICT_WARNINGS ${KYBOS_STRICT_WARNINGS} PARENT_SCOPE)
 
 function(kybos_add_compiled_library name)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  set(sources attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp pages.cpp scatter.cpp
+  set(sources attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp scatter.cpp
               order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
   list(TRANSFORM sources PREPEND "${here}/")
   add_library(${name} ${sources})
@@ -31,7 +31,7 @@ function(kybos_add_compiled_library name)
 endfunction()
 
 if(Kybos_ENABLE_SIMD)
-  kybos_add_compiled_library(kybos_compiled vector/kernels.cpp vector/formulas.cpp)
+  kybos_add_compiled_library(kybos_compiled vector/kernels.cpp vector/formulas.cpp vector/logits.cpp)
   target_link_libraries(kybos_compiled PRIVATE hwy::hwy)
 else()
   kybos_add_compiled_library(kybos_compiled no_vector.cpp)

@@ -3,6 +3,7 @@
 
 #include <kybos/fill/detail/kernels.hpp>
 #include <kybos/sampling/detail/kernels.hpp>
+#include <kybos/sampling/detail/logit_job.hpp>
 
 #include <atomic>
 #include <vector>
@@ -35,8 +36,15 @@ struct Tile {
 
 struct FormulaKernels;
 
+/// Serve survey_on_host and run_on_host.
+template <Real T>
+struct LogitKernels {
+  Findings (*survey)(const T* logits, i64 count) noexcept;
+  void (*run_step)(Step step, const LogitJob<T>& job, const HostNoise<T>& noise, i64 first, i64 last) noexcept;
+};
+
 #define KYBOS_BLOCK_KERNEL(name, ...) BlockKernel<name##Core>,
-struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Recipes>, SamplingKernels {
+struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Recipes>, SamplingKernels, LogitKernels<float>, LogitKernels<double> {
   const char* name;
   const FormulaKernels* formulas;
   /// For elements of 4 and 8 bytes. They copy what vectors can, and return the rest of the tile.

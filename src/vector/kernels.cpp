@@ -18,6 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace kybos::detail::HWY_NAMESPACE {
 
 const FormulaKernels* formula_table();  // in formulas.cpp
+void install_logit_kernels(KernelTable& table);  // in logits.cpp
 
 namespace {
 
@@ -43,6 +44,7 @@ KernelTable make_table(const char* set_name) {
 #define KYBOS_INSTALL(name, ...) install(static_cast<BlockKernel<name##Core>&>(table));
   KYBOS_FOR_EACH_GENERATOR(KYBOS_INSTALL)
   install(static_cast<Transform<Recipes>&>(table));
+  install_logit_kernels(table);
   table.copy_32 = copy_tile<u32>;
   table.copy_64 = copy_tile<u64>;
   table.find_bins = find_bins;

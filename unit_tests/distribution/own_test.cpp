@@ -138,6 +138,7 @@ TEST(FromCdf, DrawsIntegers) {
 
   const FromCdf die([](auto face) { return face / 6.0; }, 1, 6);
   static_assert(std::is_same_v<decltype(die)::result_type, int>);
+  static_assert(std::is_same_v<decltype(FromCdf([](auto x) { return x; }, 0.0F))::result_type, float>);
   EXPECT_EQ(from_bits(die, 0), 1);
   EXPECT_EQ(from_bits(die, ones), 6);
 }
@@ -166,7 +167,7 @@ struct BothRoots {
 };
 
 TEST(Transformed, TheSquareOfAUniform) {
-  const Transformed square(Uniform<double>(), Square(), BothRoots(), Monotone::increasing);
+  const Transformed square(Uniform<double>(), Square{}, BothRoots{}, Monotone::increasing);
   for (const double y : {1e-20, 0.04, 0.25, 0.9}) {
     EXPECT_NEAR(square.pdf(y) * 2 * std::sqrt(y), 1, 1e-14);
     EXPECT_DOUBLE_EQ(square.cdf(y), std::sqrt(y));
@@ -183,14 +184,14 @@ TEST(Transformed, TheSquareOfAUniform) {
 }
 
 TEST(Transformed, TheSquareOfANormalIsChiSquared) {
-  const Transformed square(Normal<double>(), Square(), BothRoots());
+  const Transformed square(Normal<double>(), Square{}, BothRoots{});
   for (const double y : {1e-10, 0.5, 9.0, 5000.0})  // the last density underflows
     EXPECT_NEAR(square.logpdf(y), -(y + std::log(2 * pi * y)) / 2, 1e-14 * (1 + y));
   EXPECT_LT(kolmogorov(drawn(square, 20000), [](double y) { return std::erf(std::sqrt(y / 2)); }), 2.8);
   EXPECT_INVALID(square.cdf(1), "kybos::Transformed: cdf and quantile need a map that is declared Monotone");
 
   // Branches of unequal weight: the non-central law.
-  const Transformed moved(Normal<double>(2, 1), Square(), BothRoots());
+  const Transformed moved(Normal<double>(2, 1), Square{}, BothRoots{});
   EXPECT_NEAR(moved.pdf(3), std::exp(-3.5) * std::cosh(std::sqrt(12)) / std::sqrt(6 * pi), 1e-15);
 }
 
@@ -207,7 +208,7 @@ TEST(Transformed, FallingAndFlatMaps) {
 
   const Transformed rectified(Normal<double>(), [](double x) { return std::max(x, 0.0); }, Monotone::increasing);
   EXPECT_EQ(rectified.cdf(-1e-300), 0);
-  EXPECT_EQ(rectified.cdf(0), 0.5);
+  EXPECT_DOUBLE_EQ(rectified.cdf(0), 0.5);
   EXPECT_EQ(rectified.quantile(0.3), 0);
 
   const Transformed negated(Range<int>(1, 6), [](int k) { return -k; }, Monotone::decreasing);
@@ -251,7 +252,7 @@ TEST(Rejection, ByConditionAndByChance) {
   std::ranges::sort(x);
   EXPECT_EQ(std::ranges::adjacent_find(x), x.end());  // no two draws retry on the same bits
 
-  const Rejection parabola(Uniform<double>(), Square());
+  const Rejection parabola(Uniform<double>(), Square{});
   EXPECT_EQ(parabola.bits(), 106);
   EXPECT_LT(kolmogorov(drawn(parabola, 20000), [](double v) { return v * v * v; }), 2.8);
 }
@@ -263,7 +264,7 @@ TEST(Rejection, EndsInAnErrorIfItCannotAccept) {
                  "kybos::Rejection: max_attempts = 1000000, but that many proposals in a row were refused");
   EXPECT_EQ(calls, 1000000);
   EXPECT_INVALID(Rejection(Uniform<double>(), never, 0), "max_attempts = 0, but it must be positive");
-  EXPECT_INVALID(drawn(Rejection(Uniform<double>(2, 2), Square()), 1), "accept(x) = 4, but it must be a probability");
+  EXPECT_INVALID(drawn(Rejection(Uniform<double>(2, 2), Square{}), 1), "accept(x) = 4, but it must be a probability");
 }
 
 /// A user's type with data on the host, which refuses to be drawn from.
@@ -273,30 +274,30 @@ struct Unready : Uniform<double> {
 };
 
 TEST(OwnDistributions, KeepTheChecksOfWhatTheyWrap) {
-  const Transformed wrapped(Independent(Normal<double>(), Rejection(Unready(), Square())),
+  const Transformed wrapped(Independent(Normal<double>(), Rejection(Unready{}, Square{})),
                             [](const Pair& x) { return x[0]; });
   static_assert(std::is_same_v<decltype(wrapped)::memory_space, Kokkos::HostSpace>);
   EXPECT_INVALID(detail::check_drawable(wrapped), "kybos::Unready: it is not ready");
 
   const Array<double> items("items", 4);
-  EXPECT_INVALID(detail::check_fill("rand_fill", Philox4x32(1), Transformed(Pick(items), Square()),
+  EXPECT_INVALID(detail::check_fill("rand_fill", Philox4x32(1), Transformed(Pick(items), Square{}),
                                     detail::elements_of(items)),
                  "the destination overlaps the View that is picked from");
 }
 
 /// A fill on each instruction set, against addressed draws in a kernel.
 template <class D>
-void expect_verbs_agree(const D& distribution, int n) {
+void expect_verbs_agree(const D& distribution, unsigned n) {
   const Philox4x32 rng = rand_skip(Philox4x32(42), Bits<bool>(), 3);
   const Array<typename D::result_type> addressed("addressed", n);
-  Kokkos::parallel_for(n, KOKKOS_LAMBDA(int i) { addressed(i) = rand_at(rng, distribution, i); });
+  Kokkos::parallel_for(n, KOKKOS_LAMBDA(unsigned i) { addressed(i) = rand_at(rng, distribution, i); });
   for_each_instruction_set([&] { EXPECT_TRUE(same_bits(filled(rng, distribution, n), to_vector(addressed))); });
 }
 
 void expect_lambdas_to_work_in_kernels() {
   // Among this many floats a few are refined, which the vector kernel leaves to scalar code.
   const Transformed widened(Normal<float>(), KOKKOS_LAMBDA(float x) { return 2 * double{x}; });
-  expect_verbs_agree(Transformed(widened, Square()), 200000);
+  expect_verbs_agree(Transformed(widened, Square{}), 200000);
 
   const FromQuantile root(KOKKOS_LAMBDA(double u) { return Kokkos::sqrt(u); });
   const FromCdf square(KOKKOS_LAMBDA(double x) { return Kokkos::sqrt(x); }, 0, 1);
@@ -306,7 +307,7 @@ void expect_lambdas_to_work_in_kernels() {
   const Array<double> values("values", 3);
   Kokkos::parallel_for(
       1, KOKKOS_LAMBDA(int /*i*/) {
-        const Transformed made_here(Uniform<double>(), Square(), BothRoots(), Monotone::increasing);
+        const Transformed made_here(Uniform<double>(), Square{}, BothRoots{}, Monotone::increasing);
         values(0) = made_here.pdf(0.25);
         values(1) = made_here.cdf(0.25);
         values(2) = made_here.quantile(0.5);

@@ -58,7 +58,7 @@ class FromCdf {
 
   /// 0 and 1 give the bounds.
   KYBOS_FUNCTION T quantile(double u) const {
-    detail::check_level("FromCdf", u);
+    detail::probability_parameter("FromCdf", "u", u);
     return u == 0 ? low_ : u == 1 ? high_ : inverse(u);
   }
 
@@ -103,8 +103,10 @@ class FromCdf {
   T high_ = unbounded;
 };
 
-template <class Cdf, class... Bounds>
-  requires(sizeof...(Bounds) > 0)
-FromCdf(Cdf, Bounds...) -> FromCdf<Cdf, detail::ArgumentOf<Cdf, std::common_type_t<Bounds...>>>;
+template <class Cdf, class Low>
+FromCdf(Cdf, Low) -> FromCdf<Cdf, detail::ArgumentOf<Cdf, Low>>;
+
+template <class Cdf, class Low, class High>
+FromCdf(Cdf, Low, High) -> FromCdf<Cdf, detail::ArgumentOf<Cdf, std::common_type_t<Low, High>>>;
 
 }  // namespace kybos

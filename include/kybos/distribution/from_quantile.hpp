@@ -37,7 +37,7 @@ class FromQuantile {
 
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_FUNCTION result_type quantile(double u) const {
-    detail::check_level("FromQuantile", u);
+    detail::probability_parameter("FromQuantile", "u", u);
     return at(u);
   }
 

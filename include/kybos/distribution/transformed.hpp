@@ -106,7 +106,7 @@ class Transformed : public detail::Wrapper<Base> {
 
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_FUNCTION Y quantile(P u) const {
-    detail::check_level("Transformed", u);
+    detail::probability_parameter("Transformed", "u", u);
     const auto level = static_cast<double>(u);
     if (increases()) return map_(base_quantile(level));
     if (detail::Real<X> || u == 0 || u == 1) return map_(base_quantile(1 - level));

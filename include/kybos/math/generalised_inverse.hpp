@@ -4,6 +4,8 @@
 // jumps and flat stretches too. It interpolates where three points pass Chandrupatla's test (Advances in
 // Engineering Software 28, 1997), and otherwise splits the bracket. If that has not finished soon, it bisects
 // the values' ranks.
+//
+// To invert an upper tail with all its digits, pass the negatives of that tail and of its level.
 #pragma once
 
 #include <kybos/core/detail/lanes.hpp>
@@ -49,7 +51,7 @@ class InverseSearch {
   static constexpr int guided_steps = 40;
 
   KYBOS_INLINE InverseSearch(double u, T low, T high)
-      : u_(u), first_(rank_of(low)), last_(rank_of(high)), newest_{low, -u}, opposite_{high, miss(1)} {}
+      : u_(u), first_(rank_of(low)), last_(rank_of(high)), newest_{low, miss(u < 0 ? -1 : 0)}, opposite_{high, miss(u < 0 ? 0 : 1)} {}
 
   KYBOS_INLINE bool done() const { return first_ >= last_; }
   KYBOS_INLINE T answer() const { return value_of_rank<T>(last_); }
@@ -115,7 +117,7 @@ class InverseSearch {
   };
 
   /// It aims a little below u, at the near end of the values that round to u.
-  KYBOS_INLINE double miss(double value) const { return (settled(value) - u_) + u_ / 0x1p54; }
+  KYBOS_INLINE double miss(double value) const { return (settled(value) - u_) + absolute(u_) / 0x1p54; }
 
   KYBOS_INLINE u64 span() const { return static_cast<u64>(last_) - static_cast<u64>(first_); }
   KYBOS_INLINE i64 middle_rank() const { return first_ + static_cast<i64>(span() / 2); }
@@ -156,7 +158,7 @@ class InverseSearch {
 
   double u_;
   i64 first_, last_;         // the answer's rank is from first_ to last_
-  Point newest_, opposite_;  // on the two sides of the answer; at first, the bounds with 0 and 1 assumed
+  Point newest_, opposite_;  // on the two sides of the answer; at first, the bounds with assumed values
   bool reached_ = false;     // whether the newest is at or above the answer
   double growth_ = 0;        // of the next stride over the last step; 0 after a split
   int steps_ = 0;

@@ -48,21 +48,14 @@ struct InvertedUniform {
   KYBOS_INLINE static double read(Source& source) {
     const u64 k = source.take(bits);
     if constexpr (std::is_same_v<T, float>) {
-      if (is_outer_cell(k)) [[unlikely]]
-        return middle(k << refining_bits | source.take(refining_bits), bits + refining_bits);
+      if (!is_outer_cell(static_cast<u32>(k))) [[likely]] {
+        return double{open_unit(static_cast<u32>(k))};
+      }
+      return open_unit(k << refining_bits | source.take(refining_bits));
+    } else {
+      return open_unit(k);
     }
-    return middle(k, bits);
-  }
-
- private:
-  KYBOS_INLINE static double middle(u64 cell, int cell_bits) {
-    return to_real(2 * cell + 1) * power_of_two<double>(-1 - cell_bits);  // exact, so it may be fused
   }
 };
-
-template <Real T>
-KYBOS_INLINE void check_level(const char* call, T u) {
-  require(u >= 0 && u <= 1, call, "u", u, "it must be from 0 to 1");
-}
 
 }  // namespace kybos::detail

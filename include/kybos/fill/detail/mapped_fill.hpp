@@ -14,7 +14,7 @@ bool write_by_kernel(const Draws<G, Transformed<Base, Map, Inverse>>& draws, Bit
                      int count, typename Transformed<Base, Map, Inverse>::result_type* out) {
   using X = typename Base::result_type;
   constexpr int capacity = 8192 / sizeof(X) / 64 * 64;
-  alignas(64) X values[capacity];
+  alignas(64) X values[unsigned{capacity}];
   const Draws<G, Base> base{draws.rng, draws.distribution.base()};
   for (int done = 0; done < count; done += capacity) {
     const int n = smaller(count - done, capacity);
