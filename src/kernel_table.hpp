@@ -36,11 +36,14 @@ struct Tile {
 
 struct FormulaKernels;
 
+template <Real T>
+using StepKernel = void (*)(const LogitJob<T>& job, const HostNoise<T>& noise, i64 first, i64 last);
+
 /// Serve survey_on_host and run_on_host.
 template <Real T>
 struct LogitKernels {
   Findings (*survey)(const T* logits, i64 count) noexcept;
-  void (*run_step)(Step step, const LogitJob<T>& job, const HostNoise<T>& noise, i64 first, i64 last) noexcept;
+  StepKernel<T> (*for_step)(Step step, i64 columns) noexcept;  // null if the step has none
 };
 
 #define KYBOS_BLOCK_KERNEL(name, ...) BlockKernel<name##Core>,

@@ -3,25 +3,34 @@
 
 #include <kybos/sampling/detail/logit_steps.hpp>
 
+#include <algorithm>
+
 namespace kybos::detail {
 
-/// Also holds a copy of the chunk's logits, by rows. Both have room for vectors that pass their end.
+/// Also offers the chunk's logits, by rows. A vector may pass the end of either array.
 template <Real T>
 class LogitChunks {
  public:
+  /// Writes the noise of `count` draws from `first` on, or a stand-in for it.
+  using Make = void (*)(const HostNoise<T>& source, i64 first, int count, T* out);
+
+  static void exactly(const HostNoise<T>& source, i64 first, int count, T* out) { source.write(first, count, out); }
+
   /// For a step's run that ends before `last`.
-  LogitChunks(const LogitJob<T>& job, const HostNoise<T>& noise, Step step, i64 last) : source_(noise) {
+  LogitChunks(const LogitJob<T>& job, const HostNoise<T>& noise, Step step, i64 last, Make make = exactly)
+      : job_(job), source_(noise), make_(make) {
     const Piece end = job.piece(step == Step::select ? job.first_piece_of_task(last) : last);
     end_of_run_ = job.draw(end.row, end.first);
   }
 
+  const LogitJob<T>& job() const { return job_; }
   const T* noise() const { return noise_; }
   const T* logits() const { return logits_; }
 
   /// Where a piece is in the two arrays. Pieces come in order.
   KYBOS_INLINE i64 open(const LogitJob<T>& job, const Piece& piece) {
     const i64 draw = job.draw(piece.row, piece.first);
-    if (draw >= last_) refill(job, piece.row, piece.first);
+    if (draw >= last_) refill(piece.row, piece.first);
     return draw - first_;
   }
 
@@ -31,22 +40,28 @@ class LogitChunks {
     for (int j = 0; j < piece.count; ++j) visit(j, values[j]);
   }
 
+  /// Puts the true noise in the place of some stand-ins.
+  void make_exact(i64 start, int count) { source_.write(first_ + start, count, noise_ + start); }
+
   u64 tie_key(i64 draw) const { return source_.tie_key(draw); }
 
  private:
   static constexpr int capacity = 8192 / sizeof(T);
   static_assert(capacity % piece_columns == 0);
 
-  __attribute__((noinline)) void refill(const LogitJob<T>& job, i64 row, i64 column) {
-    const Matrix<const T>& from = job.logits;
-    first_ = job.draw(row, column);
+  __attribute__((noinline)) void refill(i64 row, i64 column) {
+    const Matrix<const T>& from = job_.logits;
+    first_ = job_.draw(row, column);
     const i64 columns = smaller(smaller(from.columns - column, i64{capacity}), end_of_run_ - first_);
-    const i64 rows = job.has_short_rows() ? smaller(i64{capacity}, end_of_run_ - first_) / columns : 1;
+    const i64 rows = job_.has_short_rows() ? smaller(i64{capacity}, end_of_run_ - first_) / columns : 1;
     last_ = first_ + rows * columns;
-    source_.write(first_, static_cast<int>(rows * columns), noise_);
-    copy({&from(row, column), rows, columns, from.row_stride, from.column_stride},
-         {logits_, rows, columns, columns, 1});
-    for (T* const array : {noise_, logits_}) std::memset(array + rows * columns, 0, 64);
+    std::fill_n(noise_ + rows * columns, sum_lanes<T>, T{0.5});
+    make_(source_, first_, static_cast<int>(rows * columns), noise_);
+    logits_ = &from(row, column);
+    if (from.is_packed() && last_ + sum_lanes<T> <= end_of_run_) return;
+    copy({logits_, rows, columns, from.row_stride, from.column_stride}, {copies_, rows, columns, columns, 1});
+    std::fill_n(copies_ + rows * columns, sum_lanes<T>, T{0});
+    logits_ = copies_;
   }
 
   static void copy(Matrix<const T> from, Matrix<T> to) {
@@ -64,11 +79,14 @@ class LogitChunks {
     }
   }
 
+  const LogitJob<T>& job_;
   const HostNoise<T>& source_;
+  Make make_;
+  const T* logits_ = nullptr;
   i64 end_of_run_ = 0;
   i64 first_ = 0, last_ = 0;  // the draws that it holds
   alignas(64) T noise_[capacity + sum_lanes<T>];
-  alignas(64) T logits_[capacity + sum_lanes<T>];
+  alignas(64) T copies_[capacity + sum_lanes<T>];
 };
 
 }  // namespace kybos::detail

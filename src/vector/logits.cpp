@@ -25,8 +25,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 }  // namespace
 
 void install_logit_kernels(KernelTable& table) {  // NOLINT(*-use-internal-linkage): kernels.cpp declares it
-  static_cast<LogitKernels<float>&>(table) = {survey_logits<float>, run_logit_step<float>};
-  static_cast<LogitKernels<double>&>(table) = {survey_logits<double>, run_logit_step<double>};
+  static_cast<LogitKernels<float>&>(table) = {survey_logits<float>, kernel_for_step<float>};
+  static_cast<LogitKernels<double>&>(table) = {survey_logits<double>, kernel_for_step<double>};
 }
 
 }  // namespace kybos::detail::HWY_NAMESPACE

@@ -153,6 +153,7 @@ struct Findings {
 template <Real T>
 struct HostNoise {
   FunctionRef<void(i64 first, int count, T* out)> write;
+  FunctionRef<void(i64 first, int count, T* out)> write_uniforms;  // the UniformOpen draws from the same bits
   FunctionRef<u64(i64 draw)> tie_key;
 };
 

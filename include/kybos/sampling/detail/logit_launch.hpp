@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kybos/distribution/gumbel.hpp>
+#include <kybos/distribution/uniform_open.hpp>
 #include <kybos/generator/draw.hpp>
-#include <kybos/math/detail/with_fma.hpp>
 #include <kybos/sampling/detail/logit_arguments.hpp>
 #include <kybos/sampling/detail/logit_steps.hpp>
 
@@ -69,8 +69,11 @@ struct RunStep {
 
   void in_chunks(i64 first, i64 last) const {
     const auto write = [this](i64 from, int count, T* out) { fill_stretch(noise.draws(), from, count, out); };
+    const auto write_uniforms = [this](i64 from, int count, T* out) {
+      fill_stretch(Draws<G, UniformOpen<T>>{noise.rng, {}}, from, count, out);
+    };
     const auto tie_key = [this](i64 draw) { return noise.tie_key(draw); };
-    run_on_host(step, job, HostNoise<T>{write, tie_key}, first, last);
+    run_on_host(step, job, HostNoise<T>{write, write_uniforms, tie_key}, first, last);
   }
 };
 

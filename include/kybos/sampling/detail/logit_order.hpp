@@ -49,7 +49,7 @@ class BestEntries {
   }
 
   /// Empties the heap into a row, best first.
-  KYBOS_OUT_OF_LINE void write(const IndexMatrix& indices, i64 row) {
+  KYBOS_OUT_OF_LINE void write(IndexMatrix indices, i64 row) {
     for (i64 left = k_ - 1; left >= 0; --left) {
       indices.set(row, left, list_[0].column);
       replace_worst(list_[left], left);
