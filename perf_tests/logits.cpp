@@ -102,6 +102,7 @@ void calls(int rows, int columns, int k, const std::string& note = "") {
 
 template <class T>
 void shapes_of() {
+  calls<T>(32768, 2, 2);
   calls<T>(16384, 4, 2);
   calls<T>(8192, 10, 3);
   calls<T>(1024, 100, 10);

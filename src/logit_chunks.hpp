@@ -53,7 +53,8 @@ class LogitChunks {
     const Matrix<const T>& from = job_.logits;
     first_ = job_.draw(row, column);
     const i64 columns = smaller(smaller(from.columns - column, i64{capacity}), end_of_run_ - first_);
-    const i64 rows = job_.has_short_rows() ? smaller(i64{capacity}, end_of_run_ - first_) / columns : 1;
+    i64 rows = job_.has_short_rows() ? smaller(i64{capacity}, end_of_run_ - first_) / columns : 1;
+    if (rows > sum_lanes<T>) rows -= rows % sum_lanes<T>;  // whole groups for RowsInLanes
     last_ = first_ + rows * columns;
     std::fill_n(noise_ + rows * columns, sum_lanes<T>, T{0.5});
     make_(source_, first_, static_cast<int>(rows * columns), noise_);

@@ -19,6 +19,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // clang-format off
 #include "vector/pack-inl.hpp"
+#include "vector/rough_noise-inl.hpp"
+#include "vector/logit_worker-inl.hpp"
+#include "vector/logit_rows-inl.hpp"
 #include "vector/logits-inl.hpp"
 // clang-format on
 

@@ -6,7 +6,7 @@ namespace kybos::test {
 namespace {
 
 /// Around the sizes of vectors, pieces and chunks, and enough for several threads.
-constexpr std::pair<std::size_t, std::size_t> shapes[] = {{5, 1},    {3000, 3}, {700, 8},  {130, 17},
+constexpr std::pair<std::size_t, std::size_t> shapes[] = {{5, 1},    {3000, 3}, {700, 8}, {90, 11}, {130, 17},
                                                           {40, 100}, {9, 1024}, {7, 1025}, {1, 14001}};
 
 template <class T>

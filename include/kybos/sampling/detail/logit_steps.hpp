@@ -110,7 +110,7 @@ class LogitSteps {
     double sum = 0;
     for (i64 i = 0; i < job_.pieces_per_row; ++i) {
       Partial<T>& partial = partials[i];
-      partial.factor = weight_beside(leader, job_.sharpness, partial.leader.logit, partial.leader.noise);
+      partial.factor = weight_of(partial.leader.logit, partial.leader.noise, leader.logit, leader.noise, job_.sharpness);
       sum = fused(double{partial.factor}, double{partial.sum}, sum);
     }
     const auto top = static_cast<T>(1 / sum);

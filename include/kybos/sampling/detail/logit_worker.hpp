@@ -1,4 +1,4 @@
-// What a thread does to one piece of a row, an entry at a time. src/vector/logits-inl.hpp does the same with
+// What a thread does to one piece of a row, an entry at a time. src/vector/logit_worker-inl.hpp does the same with
 // vectors and the same formulas. Nothing here uses Kokkos.
 #pragma once
 
@@ -10,30 +10,40 @@ namespace kybos::detail {
 
 /// exp((score - the leader's score) / temperature), or 0 near underflow. The logits are subtracted first, so a
 /// common offset costs no digits.
-template <class V, Real T>
-KYBOS_INLINE V weight_beside(const Entry<T>& leader, T sharpness, V logit, V noise) {
-  const V x = product((logit - V(leader.logit)) + (noise - V(leader.noise)), V(sharpness));
+template <class V>
+KYBOS_INLINE V weight_of(V logit, V noise, V leaders_logit, V leaders_noise, Lane<V> sharpness) {
+  const V x = product((logit - leaders_logit) + (noise - leaders_noise), V(sharpness));
   // If the leader is -infinity too, x is NaN, and fails the test.
-  return where(x > V(sizeof(T) == 4 ? -87 : -708), exp(smaller(x, V(0))), V(0));
+  return where(x > V(sizeof(Lane<V>) == 4 ? -87 : -708), exp(smaller(x, V(0))), V(0));
 }
 
 /// The share of an entry other than the row's leader, whose share is `top`. It stays below that one even where
 /// rounding would make them equal.
-template <class V, Real T>
-KYBOS_INLINE V share_of(V weight, T factor, T top) {
-  return smaller(product(weight, V(factor)), V(as_real(static_cast<Unsigned<T>>(as_bits(top) - 1))));
+template <class V>
+KYBOS_INLINE V share_of(V weight, V factor, V top) {
+  using Bits = decltype(as_bits(top));
+  return smaller(product(weight, factor), as_real(as_bits(top) - Bits(1)));
 }
 
 /// An entry's upstream gradient, less the leader's. Without that shift, a share near 1 would cancel all digits.
 /// An entry without a share ignores its own, which may be infinite.
-template <class V, Real T>
-KYBOS_INLINE V pull_on(V share, V upstream, T leaders) {
-  return where(share > V(0), upstream - V(leaders), V(0));
+template <class V>
+KYBOS_INLINE V pull_on(V share, V upstream, V leaders) {
+  return where(share > V(0), upstream - leaders, V(0));
 }
 
-template <class V, Real T>
-KYBOS_INLINE V gradient_of(V share, V pull, T mean_pull, T sharpness) {
-  return product(share * (pull - V(mean_pull)), V(sharpness));
+template <class V>
+KYBOS_INLINE V gradient_of(V share, V pull, V mean_pull, Lane<V> sharpness) {
+  return product(share * (pull - mean_pull), V(sharpness));
+}
+
+/// Adds the upper half of a sum's lanes to the lower until one is left. Those from `used` on are 0.
+template <class V>
+KYBOS_INLINE V sum_by_halves(V* sums, int used) {
+  for (int half = sum_lanes<Lane<V>> / 2; half > 0; used = smaller(used, half), half /= 2) {
+    for (int i = half; i < used; ++i) sums[i - half] = sums[i - half] + sums[i];
+  }
+  return sums[0];
 }
 
 /// Noise has `for_each(job, piece, visit)`, which calls visit(j, noise) for each entry, and `tie_key(draw)`.
@@ -74,10 +84,10 @@ class ScalarWorker {
   KYBOS_FUNCTION T weigh(const Piece& piece, const Entry<T>& best) const {
     Sums sums{};
     for_each_entry(piece, [&](int j, const Entry<T>& entry) {
-      value(piece, j) = weight_beside(best, job_.sharpness, entry.logit, entry.noise);
+      value(piece, j) = weight_of(entry.logit, entry.noise, best.logit, best.noise, job_.sharpness);
       sums[j % Sums::size()] += value(piece, j);
     });
-    return folded(sums);
+    return sum_by_halves(sums.data(), Sums::size());
   }
 
   KYBOS_FUNCTION void scale(const Piece& piece, T factor, T top, i64 leaders_column) const {
@@ -90,7 +100,7 @@ class ScalarWorker {
     Sums sums{};
     for (int j = 0; j < piece.count; ++j)
       sums[j % Sums::size()] = fused(value(piece, j), pull(piece, j, leaders), sums[j % Sums::size()]);
-    return folded(sums);
+    return sum_by_halves(sums.data(), Sums::size());
   }
 
   KYBOS_FUNCTION void pull_back(const Piece& piece, T leaders, T mean) const {
@@ -100,13 +110,6 @@ class ScalarWorker {
 
  private:
   using Sums = Words<T, sum_lanes<T>>;
-
-  KYBOS_INLINE static T folded(Sums sums) {
-    for (int half = Sums::size() / 2; half > 0; half /= 2) {
-      for (int i = 0; i < half; ++i) sums[i] += sums[i + half];
-    }
-    return sums[0];
-  }
 
   template <class Visit>
   KYBOS_INLINE void for_each_entry(const Piece& piece, const Visit& visit) const {
