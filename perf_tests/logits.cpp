@@ -23,7 +23,8 @@ Work by_libm(const V& logits, const RowWork& row_work) {
     auto state = pool.get_state();
     for (int r = 0; r < logits.extent_int(0); ++r) {
       work(r, [&](int j) {
-        const T u = static_cast<T>(static_cast<int64_t>(state.urand64() >> (65 - std::numeric_limits<T>::digits)));
+        const T u =
+            static_cast<T>(static_cast<int64_t>(state.urand64() >> (65 - std::numeric_limits<T>::digits)));
         return logits(r, j) - std::log(-std::log((u + T{0.5}) * std::numeric_limits<T>::epsilon()));
       });
     }
@@ -57,8 +58,8 @@ void softmax_row(const V& out, int r, const Score& score) {
 
 template <class T, class Layout = Kokkos::LayoutRight>
 void calls(int rows, int columns, int k, const std::string& note = "") {
-  const std::string shape = std::string(sizeof(T) == 4 ? ", float " : ", double ") + std::to_string(rows) + " x " +
-                            std::to_string(columns) + note;
+  const std::string shape = std::string(sizeof(T) == 4 ? ", float " : ", double ") + std::to_string(rows) +
+                            " x " + std::to_string(columns) + note;
   const int64_t size = int64_t{rows} * columns;
   const Rows<T, Layout> logits("logits", rows, columns);
   const Rows<T, Layout> upstream("upstream", rows, columns);
@@ -69,18 +70,23 @@ void calls(int rows, int columns, int k, const std::string& note = "") {
   const Host exec;
 
   compare("max" + shape, size, advancing([=](auto& g) { gumbel_max_fill(exec, g, logits, drawn); }),
-          {{"libm", 5, {by_libm(logits, [=](int r, const auto& score) { drawn(r) = largest(columns, score); })}}});
+          {{"libm", 5, {by_libm(logits, [=](int r, const auto& score) {
+              drawn(r) = largest(columns, score);
+            })}}});
 
-  const auto sort_top = [=, scores = std::vector<std::pair<T, int>>(logits.extent(1))](int r, const auto& score) mutable {
+  const auto sort_top = [=, scores = std::vector<std::pair<T, int>>(logits.extent(1))](
+                            int r, const auto& score) mutable {
     for (int j = 0; j < columns; ++j) scores.data()[j] = {-score(j), j};
     std::partial_sort(scores.begin(), scores.begin() + k, scores.end());
     for (int j = 0; j < k; ++j) top(r, j) = scores.data()[j].second;
   };
-  compare("top " + std::to_string(k) + shape, size, advancing([=](auto& g) { gumbel_top_k_fill(exec, g, logits, top); }),
+  compare("top " + std::to_string(k) + shape, size,
+          advancing([=](auto& g) { gumbel_top_k_fill(exec, g, logits, top); }),
           {{"libm", report, {by_libm(logits, sort_top)}}});
 
-  compare("softmax" + shape, size, advancing([=](auto& g) { gumbel_softmax_fill(exec, g, logits, 0.5, out); }),
-          {{"libm", report, {by_libm(logits, [=](int r, const auto& score) { softmax_row(out, r, score); })}}});
+  compare(
+      "softmax" + shape, size, advancing([=](auto& g) { gumbel_softmax_fill(exec, g, logits, 0.5, out); }),
+      {{"libm", report, {by_libm(logits, [=](int r, const auto& score) { softmax_row(out, r, score); })}}});
 
   const auto one_hot = [=](int r, const auto& score) {
     for (int j = 0; j < columns; ++j) out(r, j) = 0;
@@ -96,7 +102,8 @@ void calls(int rows, int columns, int k, const std::string& note = "") {
     for (int j = 0; j < columns; ++j) mean += out(r, j) * upstream(r, j);
     for (int j = 0; j < columns; ++j) out(r, j) *= (upstream(r, j) - mean) * 2;
   };
-  compare("gradient" + shape, size, [=] { gumbel_softmax_gradient(exec, Philox4x32(42), logits, 0.5, upstream, out); },
+  compare("gradient" + shape, size,
+          [=] { gumbel_softmax_gradient(exec, Philox4x32(42), logits, 0.5, upstream, out); },
           {{"libm", report, {by_libm(logits, pull_back)}}});
 }
 

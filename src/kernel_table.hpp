@@ -47,7 +47,10 @@ struct LogitKernels {
 };
 
 #define KYBOS_BLOCK_KERNEL(name, ...) BlockKernel<name##Core>,
-struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Recipes>, SamplingKernels, LogitKernels<float>, LogitKernels<double> {
+struct KernelTable : KYBOS_FOR_EACH_GENERATOR(KYBOS_BLOCK_KERNEL) Transform<Recipes>,
+                     SamplingKernels,
+                     LogitKernels<float>,
+                     LogitKernels<double> {
   const char* name;
   const FormulaKernels* formulas;
   /// For elements of 4 and 8 bytes. They copy what vectors can, and return the rest of the tile.

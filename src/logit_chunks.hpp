@@ -14,7 +14,9 @@ class LogitChunks {
   /// Writes the noise of `count` draws from `first` on, or a stand-in for it.
   using Make = void (*)(const HostNoise<T>& source, i64 first, int count, T* out);
 
-  static void exactly(const HostNoise<T>& source, i64 first, int count, T* out) { source.write(first, count, out); }
+  static void exactly(const HostNoise<T>& source, i64 first, int count, T* out) {
+    source.write(first, count, out);
+  }
 
   /// For a step's run that ends before `last`.
   LogitChunks(const LogitJob<T>& job, const HostNoise<T>& noise, Step step, i64 last, Make make = exactly)

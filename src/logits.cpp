@@ -19,7 +19,8 @@ Findings survey_on_host(const T* logits, i64 count) noexcept {
 template <Real T>
 void run_on_host(Step step, const LogitJob<T>& job, const HostNoise<T>& noise, i64 first, i64 last) noexcept {
   if (const LogitKernels<T>* kernels = current_kernels()) {
-    if (const StepKernel<T> kernel = kernels->for_step(step, job.logits.columns)) return kernel(job, noise, first, last);
+    if (const StepKernel<T> kernel = kernels->for_step(step, job.logits.columns))
+      return kernel(job, noise, first, last);
   }
   with_fma([&] {
     LogitChunks<T> chunks(job, noise, step, last);

@@ -17,7 +17,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace kybos::detail::HWY_NAMESPACE {
 
-const FormulaKernels* formula_table();  // in formulas.cpp
+const FormulaKernels* formula_table();           // in formulas.cpp
 void install_logit_kernels(KernelTable& table);  // in logits.cpp
 
 namespace {

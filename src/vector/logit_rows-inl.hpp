@@ -59,7 +59,8 @@ class RowsInLanes {
     Table values;
     P sums[P::size];
     for (int j = 0; j < columns_; ++j) {
-      const P weight = weight_of(P::load(logits[j]), P::load(noise[j]), leaders_logit, leaders_noise, job_.sharpness);
+      const P weight =
+          weight_of(P::load(logits[j]), P::load(noise[j]), leaders_logit, leaders_noise, job_.sharpness);
       weight.store(values[j]);
       sums[j % P::size] = j < P::size ? weight : sums[j % P::size] + weight;
     }
@@ -87,7 +88,8 @@ class RowsInLanes {
 
   HWY_ATTR P of_leader(const Table& table, P leader) const {
     P found = P::load(table[0]);
-    for (int j = 1; j < columns_; ++j) found = where(leader == P(static_cast<T>(j)), P::load(table[j]), found);
+    for (int j = 1; j < columns_; ++j)
+      found = where(leader == P(static_cast<T>(j)), P::load(table[j]), found);
     return found;
   }
 

@@ -1,6 +1,7 @@
 // The Gumbel calls' work on one piece of a row, with its columns in the lanes.
 
-/// Joins the upper half of the lanes to the lower until one is left, which is the order of ScalarWorker's sums.
+/// Joins the upper half of the lanes to the lower until one is left, which is the order of ScalarWorker's
+/// sums.
 template <bool Largest, class D>
 HWY_ATTR inline hn::TFromD<D> folded(D /*d*/, hn::Vec<D> v) {
   if constexpr (hn::MaxLanes(D()) == 1) {
@@ -25,8 +26,8 @@ HWY_ATTR inline T folded(Pack<T, K> a) {
 }
 
 /// ScalarWorker's operations. A piece's values stay in a buffer of whole vectors, with zeros past their end.
-/// If Narrow, the rows fit in one P, and the buffer can be registers. If Rough, so is the chunks' noise, and it
-/// can only find leaders.
+/// If Narrow, the rows fit in one P, and the buffer can be registers. If Rough, so is the chunks' noise, and
+/// it can only find leaders.
 template <Real T, bool Narrow, bool Rough>
 class VectorWorker {
   using P = Pack<T, 64 / vector_bytes>;
@@ -132,7 +133,8 @@ class VectorWorker {
   static int reach(const Piece& piece) { return Narrow ? P::size : piece.count; }
 
   HWY_ATTR static Integers lane_numbers() {
-    static constexpr typename Integers::Lane numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static constexpr
+        typename Integers::Lane numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return Integers::load(numbers);
   }
 
@@ -148,7 +150,8 @@ class VectorWorker {
     return folded<true>(best);
   }
 
-  /// Where the values hold a score, or if Rough one that may rival it; or -1 unless that is exactly one place.
+  /// Where the values hold a score, or if Rough one that may rival it; or -1 unless that is exactly one
+  /// place.
   HWY_ATTR int only_place_of(const Piece& piece, P wanted) const {
     int hits = 0;
     int places = 0;
@@ -168,7 +171,8 @@ class VectorWorker {
   }
 
   HWY_ATTR P logits(const Piece& piece, int j) const {
-    return where(lane_numbers() < Integers(piece.count - j), P::load(chunks_.logits() + start_ + j), P(nothing));
+    return where(lane_numbers() < Integers(piece.count - j), P::load(chunks_.logits() + start_ + j),
+                 P(nothing));
   }
 
   HWY_ATTR P noise(int j) const { return P::load(chunks_.noise() + start_ + j); }

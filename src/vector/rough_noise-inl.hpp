@@ -10,7 +10,8 @@ HWY_ATTR inline V rough_minus_log(V x) {
   const V w = V(1) - as_real((as_bits(x) & Bits(F::fraction_mask)) | as_bits(V(T{0.5})));
   const V minus_e =
       V(unit_ulp + (F::bias - 1)) - as_real(shift_right<F::fraction_bits>(as_bits(x)) | as_bits(V(unit_ulp)));
-  const V q = fused(fused(V(static_cast<T>(0.6762)), w, V(static_cast<T>(0.4235))), w, V(static_cast<T>(1.0023)));
+  const V q =
+      fused(fused(V(static_cast<T>(0.6762)), w, V(static_cast<T>(0.4235))), w, V(static_cast<T>(1.0023)));
   return fused(minus_e, V(static_cast<T>(0.693147)), q * w);
 }
 

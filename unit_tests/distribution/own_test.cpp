@@ -112,7 +112,8 @@ TEST(FromCdf, AgreesWithTheClosedForm) {
 }
 
 TEST(FromCdf, JumpsArePointsAndFlatStretchesAreEmpty) {
-  // A fifth at 0, three tenths spread over (0, 1), nothing up to 2.5, a quarter there, and the rest at the bound.
+  // A fifth at 0, three tenths spread over (0, 1), nothing up to 2.5, a quarter there, and the rest at the
+  // bound.
   const FromCdf mixed(+[](double x) { return x < 2.5 ? 0.2 + 0.3 * std::min(x, 1.0) : 0.75; }, 0, 4);
   static_assert(std::is_same_v<decltype(mixed)::result_type, double>);
   constexpr int n = 4000;
@@ -148,7 +149,9 @@ TEST(FromCdf, RefusesBadBoundsAndNaN) {
   EXPECT_INVALID(FromCdf(normal_cdf, NAN, 1.0), "low = nan");
   EXPECT_INVALID(FromCdf(normal_cdf, infinity), "low = inf");
   EXPECT_INVALID(FromCdf(+[](int /*k*/) { return 1.0; }, 0, INT64_MAX), "high = 9223372036854775807");
-  EXPECT_INVALID(FromCdf(+[](double x) { return std::sqrt(x); }, -1.0, 1.0).quantile(0.5),
+  EXPECT_INVALID(FromCdf(
+                     +[](double x) { return std::sqrt(x); }, -1.0, 1.0)
+                     .quantile(0.5),
                  "kybos::FromCdf: x = -1, but the function gives NaN there");
 }
 
@@ -206,7 +209,8 @@ TEST(Transformed, FallingAndFlatMaps) {
   EXPECT_EQ(inverse.quantile(0), 0);
   EXPECT_EQ(inverse.quantile(1), infinity);
 
-  const Transformed rectified(Normal<double>(), [](double x) { return std::max(x, 0.0); }, Monotone::increasing);
+  const Transformed rectified(
+      Normal<double>(), [](double x) { return std::max(x, 0.0); }, Monotone::increasing);
   EXPECT_EQ(rectified.cdf(-1e-300), 0);
   EXPECT_DOUBLE_EQ(rectified.cdf(0), 0.5);
   EXPECT_EQ(rectified.quantile(0.3), 0);
@@ -264,7 +268,8 @@ TEST(Rejection, EndsInAnErrorIfItCannotAccept) {
                  "kybos::Rejection: max_attempts = 1000000, but that many proposals in a row were refused");
   EXPECT_EQ(calls, 1000000);
   EXPECT_INVALID(Rejection(Uniform<double>(), never, 0), "max_attempts = 0, but it must be positive");
-  EXPECT_INVALID(drawn(Rejection(Uniform<double>(2, 2), Square{}), 1), "accept(x) = 4, but it must be a probability");
+  EXPECT_INVALID(drawn(Rejection(Uniform<double>(2, 2), Square{}), 1),
+                 "accept(x) = 4, but it must be a probability");
 }
 
 /// A user's type with data on the host, which refuses to be drawn from.
@@ -291,7 +296,8 @@ void expect_verbs_agree(const D& distribution, unsigned n) {
   const Philox4x32 rng = rand_skip(Philox4x32(42), Bits<bool>(), 3);
   const Array<typename D::result_type> addressed("addressed", n);
   Kokkos::parallel_for(n, KOKKOS_LAMBDA(unsigned i) { addressed(i) = rand_at(rng, distribution, i); });
-  for_each_instruction_set([&] { EXPECT_TRUE(same_bits(filled(rng, distribution, n), to_vector(addressed))); });
+  for_each_instruction_set(
+      [&] { EXPECT_TRUE(same_bits(filled(rng, distribution, n), to_vector(addressed))); });
 }
 
 void expect_lambdas_to_work_in_kernels() {

@@ -7,7 +7,8 @@ namespace {
 
 /// Returns the generator after the three calls that advance it.
 Philox4x32 call_by_team(const Philox4x32& rng, const Strided<float>& logits, const Strided<int>& top,
-                        const Strided<int>& drawn, const Strided<float>& shares, const Strided<float>& gradient) {
+                        const Strided<int>& drawn, const Strided<float>& shares,
+                        const Strided<float>& gradient) {
   const Array<Philox4x32> next("next", 1);
   Kokkos::parallel_for(
       TeamPolicy(1, team_size()), KOKKOS_LAMBDA(const TeamPolicy::member_type& team) {
@@ -93,7 +94,9 @@ TEST(GumbelForms, AWorkspaceSavesAllocationsAndKernelsAreLabelled) {
   const Rows<float> logits = random_logits<float>(1, 5000).given();
   const Rows<int> top(1, 4000);
   Workspace workspace;
-  const auto call = [&] { return gumbel_top_k_fill(Exec(), Philox4x32(1), logits.view, top.view, workspace); };
+  const auto call = [&] {
+    return gumbel_top_k_fill(Exec(), Philox4x32(1), logits.view, top.view, workspace);
+  };
   EXPECT_EQ(Events::during(call).allocations, Labels{"kybos::workspace"});
   const Events again = Events::during(call);
   EXPECT_EQ(again.allocations, Labels{});
@@ -135,18 +138,21 @@ TEST(GumbelErrors, ShapesOverlapAndTemperature) {
                  "the destination overlaps the logits, but is not them");
   EXPECT_INVALID(gumbel_softmax_gradient(Exec(), calls.rng, logits.view, 1, other.view, other.view),
                  "the destination overlaps the upstream gradient");
-  EXPECT_INVALID(gumbel_softmax_gradient(Exec(), calls.rng, logits.view, 1, Rows<float>(3, 5).view, other.view),
-                 "the upstream gradient's number of columns = 5");
+  EXPECT_INVALID(
+      gumbel_softmax_gradient(Exec(), calls.rng, logits.view, 1, Rows<float>(3, 5).view, other.view),
+      "the upstream gradient's number of columns = 5");
   for (const double temperature : {0.0, -1.0, 1e-40, 1e40, double{NAN}})
     EXPECT_INVALID(calls.softmax(temperature), "temperature = ");
 
   EXPECT_INVALID(calls.top(5), "k = 5, but it must be at most the number of columns");
   EXPECT_INVALID(gumbel_max_fill(Exec(), calls.rng, logits.view, Rows<int>(3, 2).view), "size = 6");
   EXPECT_INVALID(gumbel_top_k_fill(Exec(), calls.rng, logits.view, Rows<int>(2, 2).view), "rows = 2");
-  EXPECT_EXHAUSTED(gumbel_max_fill(Exec(), near_end<Philox4x32>(12 * 23 - 1), logits.view, Rows<int>(3, 1).view),
-                   "gumbel_max_fill");
+  EXPECT_EXHAUSTED(
+      gumbel_max_fill(Exec(), near_end<Philox4x32>(12 * 23 - 1), logits.view, Rows<int>(3, 1).view),
+      "gumbel_max_fill");
   std::vector<int128_t> none;
-  EXPECT_INVALID(gumbel_top_k_fill(serial, StatefulRNG(calls.rng), std::vector<float>(), none), "logits[0] = 0");
+  EXPECT_INVALID(gumbel_top_k_fill(serial, StatefulRNG(calls.rng), std::vector<float>(), none),
+                 "logits[0] = 0");
   const float long_row[129] = {};
   EXPECT_INVALID(gumbel_max_next<std::int8_t>(serial, calls.rng, long_row), "the last index = 128");
 }

@@ -6,8 +6,77 @@ namespace kybos::test {
 namespace {
 
 /// Around the sizes of vectors, pieces and chunks, and enough for several threads.
-constexpr std::pair<std::size_t, std::size_t> shapes[] = {{5, 1},    {3000, 3}, {700, 8}, {90, 11}, {130, 17},
-                                                          {40, 100}, {9, 1024}, {7, 1025}, {1, 14001}};
+constexpr std::pair<std::size_t, std::size_t> shapes[] = {
+    {5, 1}, {3000, 3}, {700, 8}, {90, 11}, {130, 17}, {40, 100}, {9, 1024}, {7, 1025}, {1, 14001}};
+
+/// The manual's steps for the softmax of one row and its gradient, to the bit.
+template <class T>
+class WrittenLaw {
+ public:
+  WrittenLaw(const T* logits, const T* noise, int columns, T sharpness)
+      : logits_(logits), noise_(noise), columns_(columns), sharpness_(sharpness) {}
+
+  std::vector<T> softmax() const {
+    const int leader = leader_of(0, columns_);
+    double sum = 0;
+    std::vector<int> piece_leaders;
+    for (int first = 0; first < columns_; first += 1024) {
+      const int own = piece_leaders.emplace_back(leader_of(first, end_of(first)));
+      const T weights = by_lanes(first, [&](int j, T lane) { return lane + weight(j, own); });
+      sum = std::fma(double{weight(own, leader)}, double{weights}, sum);
+    }
+    const auto top = static_cast<T>(1 / sum);
+    std::vector<T> shares;
+    for (int j = 0; j < columns_; ++j) {
+      const int own = piece_leaders.data()[j / 1024];
+      shares.push_back(
+          j == leader ? top
+                      : std::min(weight(j, own) * (weight(own, leader) * top), std::nextafter(top, T{0})));
+    }
+    return shares;
+  }
+
+  std::vector<T> gradient(const T* y, const T* upstream) const {
+    const T leaders = upstream[leader_of(0, columns_)];
+    const auto pull = [&](int j) { return y[j] > 0 ? upstream[j] - leaders : 0; };
+    double mean = 0;
+    for (int first = 0; first < columns_; first += 1024)
+      mean += double{by_lanes(first, [&](int j, T lane) { return std::fma(y[j], pull(j), lane); })};
+    std::vector<T> found;
+    for (int j = 0; j < columns_; ++j) found.push_back(y[j] * (pull(j) - static_cast<T>(mean)) * sharpness_);
+    return found;
+  }
+
+ private:
+  int end_of(int first) const { return std::min(first + 1024, columns_); }
+
+  int leader_of(int first, int last) const {
+    int best = first;
+    for (int j = first; j < last; ++j) best = difference(j, best) > 0 ? j : best;
+    return best;
+  }
+
+  T difference(int j, int w) const { return (logits_[j] - logits_[w]) + (noise_[j] - noise_[w]); }
+
+  T weight(int j, int w) const {
+    const T x = detail::product(difference(j, w), sharpness_);
+    return x > (sizeof(T) == 4 ? -87 : -708) ? detail::exp(x) : 0;
+  }
+
+  template <class Add>
+  T by_lanes(int first, const Add& add) const {
+    constexpr int count = sizeof(T) == 4 ? 16 : 8;
+    T lanes[16] = {};
+    for (int j = first; j < end_of(first); ++j) lanes[j % count] = add(j, lanes[j % count]);
+    for (int half = count / 2; half > 0; half /= 2)
+      std::transform(lanes, lanes + half, lanes + half, lanes, std::plus());
+    return lanes[0];
+  }
+
+  const T *logits_, *noise_;
+  int columns_;
+  T sharpness_;
+};
 
 template <class T>
 void expect_the_model(Calls<T> calls) {
@@ -16,7 +85,8 @@ void expect_the_model(Calls<T> calls) {
   const Model<T> model(calls);
   const std::vector<int> first = model.top(1);
   std::vector<T> one_hot(calls.logits.size());
-  for (std::size_t r = 0; r < first.size(); ++r) one_hot[r * columns + static_cast<std::size_t>(first[r])] = 1;
+  for (std::size_t r = 0; r < first.size(); ++r)
+    one_hot[r * columns + static_cast<std::size_t>(first[r])] = 1;
   std::map<std::size_t, std::vector<int>> tops;
   for (const std::size_t k : {std::size_t{2}, std::size_t{60}, columns / 2}) {
     if (k <= columns * 2 / 3) tops[k] = model.top(k);
@@ -29,6 +99,13 @@ void expect_the_model(Calls<T> calls) {
     ASSERT_NEAR(double{shares[i]}, exact[i], 100 * epsilon * exact[i]) << i;
   const std::vector<T> upstream = filled(Philox4x32(2), Gumbel<T>(), std::ssize(shares));
   const std::vector<T> gradient = calls.gradient(0.7, upstream);
+
+  const std::vector<T> noise = filled(calls.rng, Gumbel<T>(), std::ssize(shares));
+  const WrittenLaw<T> law(calls.logits.data(), noise.data(), static_cast<int>(columns),
+                          static_cast<T>(1 / 0.7));
+  EXPECT_EQ(law.softmax(), std::vector<T>(shares.data(), shares.data() + columns));
+  EXPECT_EQ(law.gradient(shares.data(), upstream.data()),
+            std::vector<T>(gradient.data(), gradient.data() + columns));
 
   const auto expect_the_same = [&] {
     EXPECT_EQ(calls.max(), first);
@@ -50,6 +127,45 @@ TEST(GumbelLaw, EveryCallLayoutAndInstructionSetFollowsTheModel) {
     expect_the_model(random_logits<float>(rows, columns, holes));
     expect_the_model(random_logits<double>(rows, columns, !holes));
     holes = !holes;
+  }
+}
+
+template <class T>
+void expect_close_calls_to_be_right() {
+  // The second logit of each row makes up for its noise, but for a gap that rough noise cannot see.
+  for (const std::size_t columns : {2U, 40U}) {
+    constexpr std::size_t rows = 1000;
+    Calls<T> calls{rows, columns, std::vector<T>(rows * columns, masked<T>)};
+    const std::vector<T> noise = filled(calls.rng, Gumbel<T>(), std::ssize(calls.logits));
+    for (std::size_t r = 0, i = 0; r < rows; ++r, i += columns) {
+      calls.logits[i] = 0;
+      calls.logits[i + 1] = noise[i] - noise[i + 1] + static_cast<T>(r % 2 == 0 ? 1e-5 : -1e-5);
+    }
+    const std::vector<int> expected = Model(calls).top(1);
+    for_each_instruction_set([&] { EXPECT_EQ(calls.max(), expected); });
+  }
+}
+
+TEST(GumbelLaw, CloseCallsGoByTheTrueNoise) {
+  expect_close_calls_to_be_right<float>();
+  expect_close_calls_to_be_right<double>();
+}
+
+TEST(GumbelLaw, RefinedNoiseDecidesToo) {
+  // Each draw from the outermost cells is matched against its neighbour, for a narrow win and a narrow loss.
+  constexpr std::size_t rows = 1 << 15;
+  Calls<float> calls{rows, 16, std::vector<float>(rows * 16, masked<float>)};
+  const std::vector<float> noise = filled(calls.rng, Gumbel<float>(), rows * 16);
+  for (const float gap : {0.02F, -0.02F}) {
+    std::vector<int> expected;
+    for (std::size_t first = 0; first < noise.size(); first += 16) {
+      const auto top =
+          static_cast<std::size_t>(std::max_element(&noise[first], &noise[first] + 16) - noise.data());
+      calls.logits[top] = 0;
+      calls.logits[top ^ 1] = noise[top] - noise[top ^ 1] - gap;
+      expected.push_back(static_cast<int>((gap > 0 ? top : top ^ 1) - first));
+    }
+    EXPECT_EQ(calls.max(), expected);
   }
 }
 
@@ -164,7 +280,8 @@ TEST(GumbelLaw, TheGradientMatchesFiniteDifferences) {
       std::vector<std::size_t> entries{static_cast<std::size_t>(calls.max()[0])};
       for (std::size_t i = 0; i < gradient.size(); i += 1 + columns / 8) entries.push_back(i);
       for (const std::size_t i : entries)
-        EXPECT_NEAR(gradient[i], (loss(i, 1e-4) - loss(i, -1e-4)) / 2e-4, 1e-10 + 1e-7 * std::abs(gradient[i]));
+        EXPECT_NEAR(gradient[i], (loss(i, 1e-4) - loss(i, -1e-4)) / 2e-4,
+                    1e-10 + 1e-7 * std::abs(gradient[i]));
     }
   }
 }

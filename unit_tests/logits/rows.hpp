@@ -23,9 +23,14 @@ using Strided = Kokkos::View<T**, Kokkos::LayoutStride, Exec>;
 template <class T>
 class Rows {
  public:
-  Rows(std::size_t rows, std::size_t columns, Layout layout = Layout::right, const std::vector<T>& values = {})
-      : row_stride_(layout == Layout::right ? columns : layout == Layout::left ? 1 : 2 * columns + 3),
-        column_stride_(layout == Layout::right ? 1 : layout == Layout::left ? rows : 2) {
+  Rows(std::size_t rows, std::size_t columns, Layout layout = Layout::right,
+       const std::vector<T>& values = {})
+      : row_stride_(layout == Layout::right  ? columns
+                    : layout == Layout::left ? 1
+                                             : 2 * columns + 3),
+        column_stride_(layout == Layout::right  ? 1
+                       : layout == Layout::left ? rows
+                                                : 2) {
     std::vector<T> memory(rows * row_stride_ + columns * column_stride_, unwritten);
     for (std::size_t i = 0; i < values.size(); ++i) memory[offset(i, columns)] = values[i];
     memory_ = to_array(memory);
@@ -85,8 +90,8 @@ struct Calls {
 
   std::vector<T> gradient(double temperature, const std::vector<T>& upstream) const {
     const Rows<T> out(rows, columns, layout);
-    gumbel_softmax_gradient(Exec(), rng, given().view, temperature, Rows<T>(rows, columns, layout, upstream).view,
-                            out.view);
+    gumbel_softmax_gradient(Exec(), rng, given().view, temperature,
+                            Rows<T>(rows, columns, layout, upstream).view, out.view);
     return out.values();
   }
 };
@@ -120,7 +125,8 @@ class Model {
     for (std::size_t first = 0; first < scores_.size(); first += order.size()) {
       std::iota(order.begin(), order.end(), first);
       std::partial_sort(order.begin(), order.begin() + static_cast<int>(k), order.end(), [&](auto a, auto b) {
-        return scores_[a] != scores_[b] ? scores_[a] > scores_[b] : std::isfinite(scores_[a]) && key(a) > key(b);
+        return scores_[a] != scores_[b] ? scores_[a] > scores_[b]
+                                        : std::isfinite(scores_[a]) && key(a) > key(b);
       });
       for (std::size_t j = 0; j < k; ++j) found.push_back(static_cast<int>(order[j] - first));
     }

@@ -79,7 +79,8 @@ class FromCdf {
   KYBOS_FUNCTION static T bound([[maybe_unused]] const char* name, Given value) {
     if constexpr (detail::Integer<T>) {
       static_assert(detail::Integer<Given>, "kybos::FromCdf: a function of an integer needs integer bounds");
-      detail::require(detail::fits<T>(value), "FromCdf", name, value, "the function's parameter cannot hold it");
+      detail::require(detail::fits<T>(value), "FromCdf", name, value,
+                      "the function's parameter cannot hold it");
     }
     return static_cast<T>(value);
   }

@@ -21,9 +21,8 @@ struct FirstSpace {
 };
 
 template <class Space, class... Rest>
-struct FirstSpace<Space, Rest...>
-    : std::conditional_t<std::is_same_v<Space, Kokkos::AnonymousSpace>, FirstSpace<Rest...>,
-                         std::type_identity<Space>> {};
+struct FirstSpace<Space, Rest...> : std::conditional_t<std::is_same_v<Space, Kokkos::AnonymousSpace>,
+                                                       FirstSpace<Rest...>, std::type_identity<Space>> {};
 
 template <class Indices, class... D>
 class Components;

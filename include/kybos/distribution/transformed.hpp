@@ -21,7 +21,7 @@ struct Preimage {
 template <class X, class Jacobian>
 Preimage(X, Jacobian) -> Preimage<X, Jacobian>;
 
-/// A promise that a map never falls, or never rises, on the support of the distribution that it transforms.
+/// A promise that a map never falls, or never rises, between the ends of its base's support.
 enum class Monotone : unsigned char { no, increasing, decreasing };
 
 namespace detail {
@@ -89,6 +89,8 @@ class Transformed : public detail::Wrapper<Base> {
   /// It searches for where the map passes y, so it needs no inverse, and is right where the map is flat.
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_FUNCTION P cdf(Y y) const {
+    static_assert(detail::Real<X> || (std::is_integral_v<X> && std::numeric_limits<X>::digits < 64),
+                  "kybos::Transformed: a cdf needs a base of reals, or of integers that std::int64_t holds");
     const bool rises = increases();
     if (detail::has_nan(y)) return static_cast<P>(y);
     const auto beyond = [&](Searched x) { return (map_(static_cast<X>(x)) > y) == rises; };

@@ -51,7 +51,11 @@ class InverseSearch {
   static constexpr int guided_steps = 40;
 
   KYBOS_INLINE InverseSearch(double u, T low, T high)
-      : u_(u), first_(rank_of(low)), last_(rank_of(high)), newest_{low, miss(u < 0 ? -1 : 0)}, opposite_{high, miss(u < 0 ? 0 : 1)} {}
+      : u_(u),
+        first_(rank_of(low)),
+        last_(rank_of(high)),
+        newest_{low, miss(u < 0 ? -1 : 0)},
+        opposite_{high, miss(u < 0 ? 0 : 1)} {}
 
   KYBOS_INLINE bool done() const { return first_ >= last_; }
   KYBOS_INLINE T answer() const { return value_of_rank<T>(last_); }

@@ -1,5 +1,5 @@
-// One draw, or k without replacement, from the softmax of each row of logits. They are the columns with the largest
-// sums of logit and Gumbel noise.
+// One draw, or k without replacement, from the softmax of each row of logits. They are the columns with the
+// largest sums of logit and Gumbel noise.
 #pragma once
 
 #include <kybos/sampling/detail/logit_launch.hpp>
@@ -33,9 +33,9 @@ KYBOS_FUNCTION G write_top_columns(const char* call, const Exec& exec, const G& 
     require(bytes.columns <= in.matrix.columns, call, "k", bytes.columns,
             "it must be at most the number of columns");
   }
-  return run_logit_job(crew, rng,
-                       LogitJob<T>{.logits = in.matrix.template as<const T>(),
-                                   .indices = {bytes, sizeof(ItemOf<Indices>)}});
+  return run_logit_job(
+      crew, rng,
+      LogitJob<T>{.logits = in.matrix.template as<const T>(), .indices = {bytes, sizeof(ItemOf<Indices>)}});
 }
 
 template <class Index>
@@ -56,16 +56,17 @@ KYBOS_FUNCTION auto top_column(const char* call, const Exec& exec, R& rng, const
   check_input(crew, in.array);
   check_index_type<Index>(call, static_cast<u64>(in.matrix.columns));
   auto* const index = crew.template take<Index>(1);
-  const auto next = run_logit_job(crew, current(rng),
-                                  LogitJob<T>{.logits = in.matrix.template as<const T>(),
-                                              .indices = {{reinterpret_cast<char*>(index), 1, 1}, sizeof(Index)}});
+  const auto next =
+      run_logit_job(crew, current(rng),
+                    LogitJob<T>{.logits = in.matrix.template as<const T>(),
+                                .indices = {{reinterpret_cast<char*>(index), 1, 1}, sizeof(Index)}});
   return commit(rng, next, crew.template reduce<FirstBad<Index>>({1, 1}, ReadIndex<Index>{index}).value);
 }
 
 }  // namespace detail
 
-/// Draws one column for each row of a matrix of logits, or for a single row, into an array of any integer type. A
-/// Workspace or Scratch may follow.
+/// Draws one column for each row of a matrix of logits, or for a single row, into an array of any integer
+/// type. A Workspace or Scratch may follow.
 KYBOS_ALLOW_HOST_TYPES
 template <detail::Executor Exec, detail::Rng R, detail::AnyArray Logits, detail::AnyArray Indices,
           detail::ScratchArgument... Options>
@@ -78,7 +79,8 @@ KYBOS_FUNCTION auto gumbel_max_fill(const Exec& exec, R&& rng, const Logits& log
                                                        indices, true, options...));
 }
 
-/// Draws k columns without replacement for each row, in the order of drawing. k is the destination's last extent.
+/// Draws k columns without replacement for each row, in the order of drawing. k is the destination's last
+/// extent.
 KYBOS_ALLOW_HOST_TYPES
 template <detail::Executor Exec, detail::Rng R, detail::AnyArray Logits, detail::AnyArray Indices,
           detail::ScratchArgument... Options>
@@ -87,8 +89,8 @@ KYBOS_FUNCTION auto gumbel_top_k_fill(const Exec& exec, R&& rng, const Logits& l
   KYBOS_CHECK_LOGITS("gumbel_top_k_fill", Exec, Logits);
   KYBOS_CHECK_INDICES("gumbel_top_k_fill", Exec, Indices);
   KYBOS_CHECK_MATRIX("gumbel_top_k_fill", Exec, Indices, "the destination");
-  return detail::commit(rng, detail::write_top_columns("gumbel_top_k_fill", exec, detail::current(rng), logits,
-                                                       indices, false, options...));
+  return detail::commit(rng, detail::write_top_columns("gumbel_top_k_fill", exec, detail::current(rng),
+                                                       logits, indices, false, options...));
 }
 
 /// For a single row: the index itself, as {index, rng}.
@@ -103,8 +105,8 @@ template <detail::Integer Index = std::int64_t, detail::Executor Exec, detail::R
 }
 
 /// For a matrix: the indices in a new View, as {view, rng}.
-template <detail::Integer Index = std::int64_t, detail::Allocator Exec, detail::Rng R, detail::AnyArray Logits,
-          detail::ScratchArgument... Options>
+template <detail::Integer Index = std::int64_t, detail::Allocator Exec, detail::Rng R,
+          detail::AnyArray Logits, detail::ScratchArgument... Options>
   requires(detail::rank_as_given<Logits> != 1)
 [[nodiscard]] auto gumbel_max_next(const Exec& exec, R&& rng, const Logits& logits, Options&&... options) {
   KYBOS_CHECK_LOGITS("gumbel_max_next", Exec, Logits);
@@ -116,18 +118,20 @@ template <detail::Integer Index = std::int64_t, detail::Allocator Exec, detail::
 }
 
 /// The top k in a new View of the logits' rank, as {view, rng}.
-template <detail::Integer Index = std::int64_t, detail::Allocator Exec, detail::Rng R, detail::AnyArray Logits,
-          detail::Integer Count, detail::ScratchArgument... Options>
+template <detail::Integer Index = std::int64_t, detail::Allocator Exec, detail::Rng R,
+          detail::AnyArray Logits, detail::Integer Count, detail::ScratchArgument... Options>
 [[nodiscard]] auto gumbel_top_k_next(const Exec& exec, R&& rng, const Logits& logits, Count k,
                                      Options&&... options) {
   KYBOS_CHECK_LOGITS("gumbel_top_k_next", Exec, Logits);
   const char* const call = "gumbel_top_k_next";
   const detail::MatrixArgument<const Logits> in(call, logits);
-  detail::require(detail::count_parameter(call, "k", k) <= static_cast<detail::u64>(in.matrix.columns), call, "k",
-                  k, "it must be at most the number of columns");
-  const auto view = detail::allocate_rows<Index, Logits>(call, exec, in.matrix.rows, static_cast<detail::i64>(k));
+  detail::require(detail::count_parameter(call, "k", k) <= static_cast<detail::u64>(in.matrix.columns), call,
+                  "k", k, "it must be at most the number of columns");
+  const auto view =
+      detail::allocate_rows<Index, Logits>(call, exec, in.matrix.rows, static_cast<detail::i64>(k));
   return detail::commit(
-      rng, detail::write_top_columns(call, exec, detail::current(rng), logits, view, false, options...), view);
+      rng, detail::write_top_columns(call, exec, detail::current(rng), logits, view, false, options...),
+      view);
 }
 
 template <detail::Integer Index = std::int64_t, detail::Rng R, detail::AnyArray Logits, class... Rest>

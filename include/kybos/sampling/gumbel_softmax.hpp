@@ -35,7 +35,8 @@ KYBOS_FUNCTION LogitJob<T> softmax_job(const Crew<Exec>& crew, Goal goal, const 
   check_same_shape(call, from, to, "the destination's number of rows", "the destination's number of columns");
   const bool in_place = to.data == from.data && (to.rows == 1 || to.row_stride == from.row_stride) &&
                         (to.columns == 1 || to.column_stride == from.column_stride);
-  if (!in_place) check_apart(call, in.array, out.array, "the destination overlaps the logits, but is not them");
+  if (!in_place)
+    check_apart(call, in.array, out.array, "the destination overlaps the logits, but is not them");
   constexpr auto least = static_cast<double>(Format<T>::least_normal);
   require(temperature >= least && temperature <= 1 / least, call, "temperature", temperature,
           "it must be positive, and it and its inverse must be normal numbers of the logits' type");
@@ -54,15 +55,17 @@ KYBOS_FUNCTION G write_softmax(const char* call, const Exec& exec, const G& rng,
   const MatrixArgument<Out> out(call, destination);
   Crew crew(call, exec, scratch_among(options...));
   const bool hard = choice_among<Softmax>(Softmax::relaxed, options...) == Softmax::hard;
-  return run_logit_job(crew, rng, softmax_job(crew, hard ? Goal::one_hot : Goal::relaxed, in, temperature, out));
+  return run_logit_job(crew, rng,
+                       softmax_job(crew, hard ? Goal::one_hot : Goal::relaxed, in, temperature, out));
 }
 
 }  // namespace detail
 
-/// Writes each row's Gumbel-softmax to an array of the logits' shape and type, which may be the logits. A Softmax
-/// may follow, which is `relaxed` if left out, and then a Workspace or Scratch.
+/// Writes each row's Gumbel-softmax to an array of the logits' shape and type, which may be the logits. A
+/// Softmax may follow, which is `relaxed` if left out, and then a Workspace or Scratch.
 KYBOS_ALLOW_HOST_TYPES
-template <detail::Executor Exec, detail::Rng R, detail::AnyArray Logits, detail::AnyArray Out, class... Options>
+template <detail::Executor Exec, detail::Rng R, detail::AnyArray Logits, detail::AnyArray Out,
+          class... Options>
   requires detail::are_options<Softmax, Options...>
 KYBOS_FUNCTION auto gumbel_softmax_fill(const Exec& exec, R&& rng, const Logits& logits, double temperature,
                                         Out&& destination, Options&&... options) {
@@ -81,24 +84,26 @@ template <detail::Allocator Exec, detail::Rng R, detail::AnyArray Logits, class.
   KYBOS_CHECK_LOGITS("gumbel_softmax_next", Exec, Logits);
   const char* const call = "gumbel_softmax_next";
   const detail::MatrixArgument<const Logits> in(call, logits);
-  const auto view =
-      detail::allocate_rows<detail::ItemOf<const Logits>, Logits>(call, exec, in.matrix.rows, in.matrix.columns);
+  const auto view = detail::allocate_rows<detail::ItemOf<const Logits>, Logits>(call, exec, in.matrix.rows,
+                                                                                in.matrix.columns);
   return detail::commit(
-      rng, detail::write_softmax(call, exec, detail::current(rng), logits, temperature, view, options...), view);
+      rng, detail::write_softmax(call, exec, detail::current(rng), logits, temperature, view, options...),
+      view);
 }
 
-/// Given the gradient of a loss with respect to the Gumbel-softmax, writes that with respect to the logits. For the
-/// hard form this is the straight-through estimate. It makes the noise again, so `rng` must be the generator that
-/// the softmax started from.
+/// Given the gradient of a loss with respect to the Gumbel-softmax, writes that with respect to the logits.
+/// For the hard form this is the straight-through estimate. It makes the noise again, so `rng` must be the
+/// generator that the softmax started from.
 KYBOS_ALLOW_HOST_TYPES
 template <detail::Executor Exec, detail::AnyRng G, detail::AnyArray Logits, detail::AnyArray Upstream,
           detail::AnyArray Out, detail::ScratchArgument... Options>
 KYBOS_FUNCTION void gumbel_softmax_gradient(const Exec& exec, const G& rng, const Logits& logits,
                                             double temperature, const Upstream& upstream, Out&& gradient,
                                             Options&&... options) {
-  static_assert(!detail::is_stateful<G>,
-                "kybos::gumbel_softmax_gradient: a StatefulRNG has moved on; pass its generator() from before the "
-                "softmax");
+  static_assert(
+      !detail::is_stateful<G>,
+      "kybos::gumbel_softmax_gradient: a StatefulRNG has moved on; pass its generator() from before the "
+      "softmax");
   KYBOS_CHECK_LOGITS("gumbel_softmax_gradient", Exec, Logits);
   KYBOS_CHECK_LIKE_LOGITS("gumbel_softmax_gradient", Exec, const Upstream, Logits, "the upstream gradient");
   KYBOS_CHECK_DESTINATION("gumbel_softmax_gradient", Exec, Out);
@@ -118,7 +123,8 @@ KYBOS_FUNCTION void gumbel_softmax_gradient(const Exec& exec, const G& rng, cons
 }
 
 KYBOS_OTHER_FORMS(gumbel_softmax_fill, "generator, logits, temperature, destination[, Softmax][, workspace]")
-KYBOS_OTHER_FORMS(gumbel_softmax_next, "generator, logits, temperature[, Softmax][, workspace]", [[nodiscard]])
+KYBOS_OTHER_FORMS(gumbel_softmax_next, "generator, logits, temperature[, Softmax][, workspace]",
+                  [[nodiscard]])
 KYBOS_OTHER_FORMS(gumbel_softmax_gradient, "generator, logits, temperature, upstream, gradient[, workspace]")
 
 }  // namespace kybos

@@ -49,13 +49,14 @@ auto allocate_rows(const char* call, const Exec& exec, [[maybe_unused]] i64 rows
   static_assert(detail::rank_as_given<Type> <= 2, "kybos::" call ": " what " must have rank 1 or 2"); \
   KYBOS_CHECK_REACH(call, Exec, detail::ArrayOf<Type>, what)
 
-#define KYBOS_CHECK_LOGITS(call, Exec, Type)                                                                 \
-  static_assert(detail::Real<detail::ItemOf<const Type>>, "kybos::" call ": the logits must be float or double"); \
+#define KYBOS_CHECK_LOGITS(call, Exec, Type)                            \
+  static_assert(detail::Real<detail::ItemOf<const Type>>,               \
+                "kybos::" call ": the logits must be float or double"); \
   KYBOS_CHECK_MATRIX(call, Exec, const Type, "the logits")
 
-#define KYBOS_CHECK_LIKE_LOGITS(call, Exec, Type, Logits, what)                      \
-  static_assert(std::is_same_v<detail::ItemOf<Type>, detail::ItemOf<const Logits>>,  \
-                "kybos::" call ": " what " must have the logits' element type");     \
+#define KYBOS_CHECK_LIKE_LOGITS(call, Exec, Type, Logits, what)                     \
+  static_assert(std::is_same_v<detail::ItemOf<Type>, detail::ItemOf<const Logits>>, \
+                "kybos::" call ": " what " must have the logits' element type");    \
   KYBOS_CHECK_MATRIX(call, Exec, Type, what)
 
 /// Looks at the logits in the order of their memory.
@@ -126,10 +127,10 @@ template <Real T>
 KYBOS_FUNCTION void fail_at_logit(const char* call, i64 row, i64 column, T value) {
   const char* const need = "it must be finite or -infinity";
   KOKKOS_IF_ON_HOST((fail_at(call, element_name("logits", row).c_str(), column, value, need);))
-  KOKKOS_IF_ON_DEVICE((Kokkos::printf("kybos::%s: logits[%lld][%lld] = %g, but %s\n", call,
-                                      static_cast<long long>(row), static_cast<long long>(column),
-                                      static_cast<double>(value), need);
-                       Kokkos::abort(need);))
+  KOKKOS_IF_ON_DEVICE(
+      (Kokkos::printf("kybos::%s: logits[%lld][%lld] = %g, but %s\n", call, static_cast<long long>(row),
+                      static_cast<long long>(column), static_cast<double>(value), need);
+       Kokkos::abort(need);))
 }
 
 /// Runs of things that cover `columns` logits each.

@@ -42,7 +42,8 @@ struct StreamNoise {
     const auto all = draws();
     BitReader<typename G::Core> reader(all.at(first));
     for (int j = 0; j < piece.count; ++j)
-      visit(j, draw_one(all.distribution, all.bits(), reader, [&](int /*used*/) { return all.at(first + j); }));
+      visit(j,
+            draw_one(all.distribution, all.bits(), reader, [&](int /*used*/) { return all.at(first + j); }));
   }
 };
 
@@ -103,8 +104,8 @@ class LogitLaunch {
     const Matrix<const T>& logits = job_.logits;
     const i64 most_parts = logits.columns / larger<i64>(4 * piece_columns, 16 * job_.k());
     job_.parts = larger<i64>(smaller(crew_.workers() / logits.rows, most_parts), 1);
-    const Runs tasks =
-        job_.parts > 1 ? Runs{logits.rows * job_.parts, 1} : runs_of_width(crew_, logits.rows, logits.columns);
+    const Runs tasks = job_.parts > 1 ? Runs{logits.rows * job_.parts, 1}
+                                      : runs_of_width(crew_, logits.rows, logits.columns);
     job_.tasks_per_list = tasks.length;
     job_.lists = crew_.template take<Entry<T>>(tasks.count() * job_.k());
     launch(Step::select, tasks);

@@ -1,6 +1,6 @@
-// The steps of the Gumbel calls, for a scalar or a vector worker. Each does a run of pieces, tasks or rows. A row
-// of one piece is finished in its call's first step. A longer one is shared among threads, and the later steps
-// join what they found. Nothing here uses Kokkos.
+// The steps of the Gumbel calls, for a scalar or a vector worker. Each does a run of pieces, tasks or rows. A
+// row of one piece is finished in its call's first step. A longer one is shared among threads, and the later
+// steps join what they found. Nothing here uses Kokkos.
 #pragma once
 
 #include <kybos/sampling/detail/logit_worker.hpp>
@@ -43,7 +43,8 @@ class LogitSteps {
 
   template <auto Work>
   KYBOS_INLINE void for_pieces(i64 first, i64 last) const {
-    for (Piece piece = job_.piece(first); piece.number < last; piece = job_.after(piece)) (this->*Work)(piece);
+    for (Piece piece = job_.piece(first); piece.number < last; piece = job_.after(piece))
+      (this->*Work)(piece);
   }
 
   // Gumbel-max, as an index or one-hot.
@@ -85,7 +86,9 @@ class LogitSteps {
     best.write(job_.indices, row);
   }
 
-  KYBOS_INLINE Entry<T>* list_of(i64 task) const { return job_.lists + task / job_.tasks_per_list * job_.k(); }
+  KYBOS_INLINE Entry<T>* list_of(i64 task) const {
+    return job_.lists + task / job_.tasks_per_list * job_.k();
+  }
 
   // The softmax. Each piece is weighed against its own leader, so that the noise is made only once.
 
@@ -110,7 +113,8 @@ class LogitSteps {
     double sum = 0;
     for (i64 i = 0; i < job_.pieces_per_row; ++i) {
       Partial<T>& partial = partials[i];
-      partial.factor = weight_of(partial.leader.logit, partial.leader.noise, leader.logit, leader.noise, job_.sharpness);
+      partial.factor =
+          weight_of(partial.leader.logit, partial.leader.noise, leader.logit, leader.noise, job_.sharpness);
       sum = fused(double{partial.factor}, double{partial.sum}, sum);
     }
     const auto top = static_cast<T>(1 / sum);

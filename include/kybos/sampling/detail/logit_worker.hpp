@@ -1,5 +1,5 @@
-// What a thread does to one piece of a row, an entry at a time. src/vector/logit_worker-inl.hpp does the same with
-// vectors and the same formulas. Nothing here uses Kokkos.
+// What a thread does to one piece of a row, an entry at a time. src/vector/logit_worker-inl.hpp does the same
+// with vectors and the same formulas. Nothing here uses Kokkos.
 #pragma once
 
 #include <kybos/core/words.hpp>
@@ -8,8 +8,8 @@
 
 namespace kybos::detail {
 
-/// exp((score - the leader's score) / temperature), or 0 near underflow. The logits are subtracted first, so a
-/// common offset costs no digits.
+/// exp((score - the leader's score) / temperature), or 0 near underflow. The logits are subtracted first, so
+/// a common offset costs no digits.
 template <class V>
 KYBOS_INLINE V weight_of(V logit, V noise, V leaders_logit, V leaders_noise, Lane<V> sharpness) {
   const V x = product((logit - leaders_logit) + (noise - leaders_noise), V(sharpness));
@@ -17,16 +17,16 @@ KYBOS_INLINE V weight_of(V logit, V noise, V leaders_logit, V leaders_noise, Lan
   return where(x > V(sizeof(Lane<V>) == 4 ? -87 : -708), exp(smaller(x, V(0))), V(0));
 }
 
-/// The share of an entry other than the row's leader, whose share is `top`. It stays below that one even where
-/// rounding would make them equal.
+/// The share of an entry other than the row's leader, whose share is `top`. It stays below that one even
+/// where rounding would make them equal.
 template <class V>
 KYBOS_INLINE V share_of(V weight, V factor, V top) {
   using Bits = decltype(as_bits(top));
   return smaller(product(weight, factor), as_real(as_bits(top) - Bits(1)));
 }
 
-/// An entry's upstream gradient, less the leader's. Without that shift, a share near 1 would cancel all digits.
-/// An entry without a share ignores its own, which may be infinite.
+/// An entry's upstream gradient, less the leader's. Without that shift, a share near 1 would cancel all
+/// digits. An entry without a share ignores its own, which may be infinite.
 template <class V>
 KYBOS_INLINE V pull_on(V share, V upstream, V leaders) {
   return where(share > V(0), upstream - leaders, V(0));
@@ -70,8 +70,8 @@ class ScalarWorker {
     for_each_entry(piece, [&](int /*j*/, const Entry<T>& entry) { best.offer(entry); });
   }
 
-  // The rest work on a piece's values: weights, then shares, then gradients. A worker may hold these apart from
-  // the destination, from `clear`, `weigh` or `load` until `store`.
+  // The rest work on a piece's values: weights, then shares, then gradients. A worker may hold these apart
+  // from the destination, from `clear`, `weigh` or `load` until `store`.
 
   KYBOS_INLINE static void load(const Piece& /*piece*/) {}
   KYBOS_INLINE static void store(const Piece& /*piece*/) {}
