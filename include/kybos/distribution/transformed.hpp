@@ -79,8 +79,7 @@ class Transformed : public detail::Wrapper<Base> {
   KYBOS_ALLOW_HOST_TYPES
   template <class Source>
   KYBOS_INLINE Y sample(Source& source) const {
-    const X x = source(this->base());
-    return map_(x);
+    return image(source(this->base()));
   }
 
   KYBOS_FUNCTION P pdf(const Y& y) const { return static_cast<P>(Kokkos::exp(log_of_branches(y))); }
@@ -93,7 +92,7 @@ class Transformed : public detail::Wrapper<Base> {
                   "kybos::Transformed: a cdf needs a base of reals, or of integers that std::int64_t holds");
     const bool rises = increases();
     if (detail::has_nan(y)) return static_cast<P>(y);
-    const auto beyond = [&](Searched x) { return (map_(static_cast<X>(x)) > y) == rises; };
+    const auto beyond = [&](Searched x) { return (image(static_cast<X>(x)) > y) == rises; };
     const Searched low = detail::larger<Searched>(base_quantile(0), Searched{Finite::low});
     const Searched high = detail::smaller<Searched>(base_quantile(1), Searched{Finite::high});
     double before = 0;  // the base's probability of the x that are not beyond
@@ -110,16 +109,19 @@ class Transformed : public detail::Wrapper<Base> {
   KYBOS_FUNCTION Y quantile(P u) const {
     detail::probability_parameter("Transformed", "u", u);
     const auto level = static_cast<double>(u);
-    if (increases()) return map_(base_quantile(level));
-    if (detail::Real<X> || u == 0 || u == 1) return map_(base_quantile(1 - level));
+    if (increases()) return image(base_quantile(level));
+    if (detail::Real<X> || u == 0 || u == 1) return image(base_quantile(1 - level));
     // A level that the cdf takes exactly belongs to the lower y, which is the higher x.
     const auto passed = [u](double before) { return static_cast<P>(1 - before) < u; };
-    return map_(base_quantile(detail::generalised_inverse(passed, 1, 0.0, 1.0)));
+    return image(base_quantile(detail::generalised_inverse(passed, 1, 0.0, 1.0)));
   }
 
  private:
   using Searched = std::conditional_t<detail::Real<X>, X, std::int64_t>;
   using Finite = detail::FiniteRange<Searched>;
+
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_INLINE Y image(const X& x) const { return map_(x); }
 
   KYBOS_FUNCTION bool increases() const {
     if (monotone_ == Monotone::no)

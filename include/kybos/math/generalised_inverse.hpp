@@ -171,6 +171,7 @@ class InverseSearch {
 /// The least x in [low, high] with cdf(x) >= u, or high if there is none. The bounds must be finite and in
 /// order. The search starts at `guess`, which should be within about `error` of the answer; any guess gives
 /// the same answer. It evaluates cdf at most 40 times more than T has bits, and never at high.
+KYBOS_ALLOW_HOST_TYPES
 template <Searchable T, class Cdf>
 KYBOS_FUNCTION T generalised_inverse(const Cdf& cdf, double u, T low, T high, T guess, double error) {
   InverseSearch<T> search(settled(u), low, high);

@@ -63,7 +63,7 @@ struct RunStep {
   }
 
  private:
-  KYBOS_FUNCTION void in_registers(i64 first, i64 last) const {
+  KYBOS_OUT_OF_LINE void in_registers(i64 first, i64 last) const {
     ScalarWorker worker(job, noise);
     LogitSteps(job, worker).run(step, first, last);
   }
