@@ -55,9 +55,9 @@ class VectorWorker {
     if (job_.k() > 48) return false;
     T largest = score(piece);
     for (i64 place = 0;; ++place) {
-      const int column = only_place_of(piece, P(largest));
-      if (column < 0) return false;
-      job_.indices.set(piece.row, place, column);
+      const int index = only_place_of(piece, P(largest));
+      if (index < 0) return false;
+      job_.indices.set(piece.row, place, index);
       if (place + 1 == job_.k()) return true;
       P best(nothing);
       for (int j = 0; j < reach(piece); j += P::size)

@@ -38,10 +38,17 @@ struct IndexMatrix {
   int item_size = 0;
 
   KYBOS_INLINE void set(i64 row, i64 column, i64 index) const {
-    if (item_size == 4) return put<u32>(row, column, index);
-    if (item_size == 8) return put<u64>(row, column, index);
-    if (item_size == 2) return put<std::uint16_t>(row, column, index);
-    return item_size == 1 ? put<std::uint8_t>(row, column, index) : put<u128>(row, column, index);
+    if (item_size == 4) {
+      put<u32>(row, column, index);
+    } else if (item_size == 8) {
+      put<u64>(row, column, index);
+    } else if (item_size == 2) {
+      put<std::uint16_t>(row, column, index);
+    } else if (item_size == 1) {
+      put<std::uint8_t>(row, column, index);
+    } else {
+      put<u128>(row, column, index);
+    }
   }
 
  private:
