@@ -49,7 +49,7 @@ struct InvertedUniform {
     const u64 k = source.take(bits);
     if constexpr (std::is_same_v<T, float>) {
       if (!is_outer_cell(static_cast<u32>(k))) [[likely]] {
-        return double{open_unit(static_cast<u32>(k))};
+        return static_cast<double>(open_unit(static_cast<u32>(k)));
       }
       return open_unit(k << refining_bits | source.take(refining_bits));
     } else {

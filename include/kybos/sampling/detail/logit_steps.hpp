@@ -115,7 +115,7 @@ class LogitSteps {
       Partial<T>& partial = partials[i];
       partial.factor =
           weight_of(partial.leader.logit, partial.leader.noise, leader.logit, leader.noise, job_.sharpness);
-      sum = fused(double{partial.factor}, double{partial.sum}, sum);
+      sum = fused(static_cast<double>(partial.factor), static_cast<double>(partial.sum), sum);
     }
     const auto top = static_cast<T>(1 / sum);
     for (i64 i = 0; i < job_.pieces_per_row; ++i) partials[i] = {leader, 0, partials[i].factor * top, top};
@@ -135,7 +135,7 @@ class LogitSteps {
   KYBOS_INLINE void total(i64 row) const {
     Partial<T>* const partials = partials_of(row);
     double sum = 0;
-    for (i64 i = 0; i < job_.pieces_per_row; ++i) sum += double{partials[i].sum};
+    for (i64 i = 0; i < job_.pieces_per_row; ++i) sum += static_cast<double>(partials[i].sum);
     for (i64 i = 0; i < job_.pieces_per_row; ++i) partials[i].sum = static_cast<T>(sum);
   }
 
