@@ -152,20 +152,16 @@ TEST(GumbelLaw, CloseCallsGoByTheTrueNoise) {
 }
 
 TEST(GumbelLaw, RefinedNoiseDecidesToo) {
-  // Each draw from the outermost cells is matched against its neighbour, for a narrow win and a narrow loss.
-  constexpr std::size_t rows = 1 << 15;
-  Calls<float> calls{rows, 16, std::vector<float>(rows * 16, masked<float>)};
-  const std::vector<float> noise = filled(calls.rng, Gumbel<float>(), rows * 16);
-  for (const float gap : {0.02F, -0.02F}) {
-    std::vector<int> expected;
-    for (std::size_t first = 0; first < noise.size(); first += 16) {
-      const auto top =
-          static_cast<std::size_t>(std::max_element(&noise[first], &noise[first] + 16) - noise.data());
-      calls.logits[top] = 0;
-      calls.logits[top ^ 1] = noise[top] - noise[top ^ 1] - gap;
-      expected.push_back(static_cast<int>((gap > 0 ? top : top ^ 1) - first));
-    }
-    EXPECT_EQ(calls.max(), expected);
+  // The row starts at a draw so far out that its first 23 bits misjudge it by more than the gap.
+  Calls<float> calls{1, 2, {}};
+  const std::vector<float> u = filled(calls.rng, UniformOpen<float>(), 1 << 22);
+  const auto farthest = std::ranges::max_element(u);
+  calls.rng = rand_skip(calls.rng, Gumbel<float>(), farthest - u.begin());
+  const std::vector<float> noise = filled(calls.rng, Gumbel<float>(), 2);
+  ASSERT_GT(std::abs(noise[0] + std::log(-std::log(*farthest))), 0.02F);
+  for (const float gap : {0.001F, -0.001F}) {
+    calls.logits = {0, noise[0] - noise[1] - gap};
+    EXPECT_EQ(calls.max(), std::vector{gap > 0 ? 0 : 1});
   }
 }
 
