@@ -147,21 +147,38 @@ HWY_ATTR inline void store_values(const Words<Pack<double, K>, N>& parts, void* 
 }
 
 template <class Formula>
+HWY_ATTR inline Rejections attempt_each(const Formula& formula, const Columns& columns, bool screening,
+                                        int count, void* out) {
+  using Lanes = AttemptLanes<Formula>;
+  Rejections rejected{};
+  for (int word = 0; 64 * word < count; ++word) {
+    const int first = 64 * word;
+    const int n = smaller(count - first, 64);
+    u64 accepted = 0;
+    for (int i = 0; i < n; i += Lanes::size) {
+      const auto outcome = formula(VectorInputs<Lanes>{columns, first + i, screening});
+      if constexpr (MayBeRejected<decltype(outcome)>) {
+        store_values(outcome.value, out, first + i);
+        accepted |= outcome.accepted.bits() << i;
+      } else {
+        store_values(outcome, out, first + i);
+        accepted = ~u64{0};
+      }
+    }
+    rejected[word] = ~accepted & low_mask(n);
+  }
+  return rejected;
+}
+
+template <class Formula>
 KYBOS_KERNEL Rejections attempt_all(const Formula& given, const Columns& columns, int count, void* out) {
   static_assert(Formula::most_fields <= Columns::most_fields);
   const Formula formula = given;
-  const bool screening = columns.screening;
-  Rejections rejected{};
-  for (int i = 0; i < count; i += AttemptLanes<Formula>::size) {
-    const auto outcome = formula(VectorInputs<AttemptLanes<Formula>>{columns, i, screening});
-    if constexpr (MayBeRejected<decltype(outcome)>) {
-      store_values(outcome.value, out, i);
-      rejected[i / 64] |= ((!outcome.accepted).bits() & low_mask(smaller(count - i, 64))) << (i % 64);
-    } else {
-      store_values(outcome, out, i);
-    }
+  if constexpr (requires { formula.is_screened(); }) {
+    // A loop of its own, without the formula's other ways.
+    if (columns.screening && formula.is_screened()) return attempt_each(formula, columns, true, count, out);
   }
-  return rejected;
+  return attempt_each(formula, columns, false, count, out);
 }
 
 template <class... Formula>

@@ -39,9 +39,11 @@ struct Mask {
     u64 all = 0;
     KYBOS_UNROLL
     for (int i = 0; i < K; ++i) {
-      u64 some = 0;
-      hn::StoreMaskBits(Tag<T>(), v[i], reinterpret_cast<std::uint8_t*>(&some));
-      all |= some << (i * lanes<T>);
+      std::uint8_t bytes[8];
+      hn::StoreMaskBits(Tag<T>(), v[i], bytes);
+      UnsignedOfSize<(lanes<T> + 7) / 8> some;  // reading more than was just written would stall
+      std::memcpy(&some, bytes, sizeof some);
+      all |= u64{some} << (i * lanes<T>);
     }
     return all;
   }

@@ -21,6 +21,7 @@ KYBOS_INLINE V mills_ratio(V z) {
 
 /// Q(z), for any z but NaN.
 KYBOS_INLINE double normal_tail(double z) {
+  if (z == 0) return 0.5;
   const double distance = absolute(z);
   if (distance > 39) return z < 0 ? 1 : 0;
   const HighLow<double> exponent = two_product(distance, -distance / 2);
