@@ -57,6 +57,8 @@
 #include <kybos/generator/pack.hpp>
 #include <kybos/generator/position.hpp>
 #include <kybos/generator/stateful_rng.hpp>
+#include <kybos/sampling/gumbel_max.hpp>
+#include <kybos/sampling/gumbel_softmax.hpp>
 #include <kybos/sampling/keyed.hpp>
 #include <kybos/sampling/log_weights.hpp>
 #include <kybos/sampling/permutation.hpp>

@@ -36,7 +36,7 @@ struct Bump {
     double start = 0;
     for (double end = reach / 32; start < length; end = smaller(2 * end, end + reach / 4)) {
       const double half = (smaller(end, length) - start) / 2;
-      for (int i = 0; i < nodes.size(); ++i) {
+      for (int i = 0; i < decltype(nodes)::size(); ++i) {
         sum += half / reach * weights[i] *
                (shape(x + direction * (start + half * (1 - nodes[i]))) +
                 shape(x + direction * (start + half * (1 + nodes[i]))));

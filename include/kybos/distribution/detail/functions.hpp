@@ -1,10 +1,10 @@
 // The members pdf, logpdf (pmf, logpmf), cdf and quantile. These bases settle the ends of the support, point
 // masses and bad arguments, and ask the distribution only about the inside, in doubles:
 //
-//   Interval ends() const;                  // of the support, infinite or the largest count where it has
-//   none double log_density(x) const;            // for x between the ends, or at one; also `density`, if
-//   that is exact double cumulative(x) const;             // for x from the low end to just below the high
-//   one auto inverse(double u) const;           // for u inside (0, 1)
+//   Interval ends() const;         // of the support; infinite, or the largest count, where it has none
+//   double log_density(x) const;   // between the ends, or at one; also `density`, if that is more exact
+//   double cumulative(x) const;    // from the low end to just below the high one
+//   auto inverse(double u) const;  // inside (0, 1)
 //
 // A real law with no closed form gives `tail(x, upper)` and a typical value, `centre()`, for the last two.
 #pragma once
@@ -46,10 +46,7 @@ class RealFunctions {
 
   /// The density. That of a single point is infinite there.
   KYBOS_FUNCTION T pdf(T x) const {
-    if constexpr (requires { self().density(0.0); }) {
-      if (is_inside(x)) return static_cast<T>(self().density(double{x}));
-    }
-    return static_cast<T>(std::exp(wide_logpdf(x)));
+    return static_cast<T>(is_inside(x) ? self().density(double{x}) : std::exp(wide_logpdf(x)));
   }
 
   KYBOS_FUNCTION T logpdf(T x) const { return static_cast<T>(wide_logpdf(x)); }
@@ -59,11 +56,7 @@ class RealFunctions {
     const Interval<T> ends = self().ends();
     if (x >= ends.high) return 1;
     if (!(x > ends.low)) return x <= ends.low ? 0 : x;
-    if constexpr (requires { self().centre(); }) {
-      return static_cast<T>(clamp(self().tail(double{x}, false), 0.0, 1.0));
-    } else {
-      return static_cast<T>(clamp(self().cumulative(double{x}), 0.0, 1.0));
-    }
+    return static_cast<T>(clamp(self().cumulative(double{x}), 0.0, 1.0));
   }
 
   /// The least x with cdf(x) >= u. For u = 0, the low end of the support.
@@ -71,13 +64,7 @@ class RealFunctions {
     probability_parameter(Self::name(), "u", u);
     const Interval<T> ends = self().ends();
     if (u == 0 || u == 1 || ends.low == ends.high) return u == 0 ? ends.low : ends.high;
-    const Interval<T> finite = finite_values<T>();
-    const Interval<T> inside{finite.nearest(ends.low), finite.nearest(ends.high)};
-    if constexpr (requires { self().centre(); }) {
-      return search(double{u}, inside);
-    } else {
-      return inside.nearest(static_cast<T>(self().inverse(double{u})));
-    }
+    return finite_ends().nearest(static_cast<T>(self().inverse(double{u})));
   }
 
  private:
@@ -95,8 +82,17 @@ class RealFunctions {
     return x == self().ends().low && is_finite(x) ? infinity : -infinity;
   }
 
+  KYBOS_INLINE Interval<T> finite_ends() const {
+    return {finite_values<T>().nearest(self().ends().low), finite_values<T>().nearest(self().ends().high)};
+  }
+
+  // A distribution hides these three with its own, where it has them.
+  KYBOS_INLINE double density(double x) const { return std::exp(self().log_density(x)); }
+  KYBOS_INLINE double cumulative(double x) const { return self().tail(x, false); }
+
   /// Above the median it inverts the upper tail, which has the digits that 1 - tail has lost.
-  KYBOS_INLINE T search(double u, const Interval<T>& inside) const {
+  KYBOS_INLINE T inverse(double u) const {
+    const Interval<T> inside = finite_ends();
     const bool upper = u > 0.5;
     const T start = self().ends().low;
     const auto rising = [&](T x) {
@@ -117,10 +113,7 @@ class CountFunctions {
 
   /// The chance of a draw of k.
   KYBOS_FUNCTION double pmf(std::int64_t k) const {
-    if constexpr (requires { self().density(k); }) {
-      if (is_inside(k)) return self().density(k);
-    }
-    return std::exp(logpmf(k));
+    return is_inside(k) ? self().density(k) : std::exp(logpmf(k));
   }
 
   KYBOS_FUNCTION double logpmf(std::int64_t k) const {
@@ -145,6 +138,8 @@ class CountFunctions {
 
  private:
   KYBOS_INLINE const Self& self() const { return static_cast<const Self&>(*this); }
+
+  KYBOS_INLINE double density(i64 k) const { return std::exp(self().log_density(k)); }
 
   KYBOS_INLINE bool is_inside(i64 k) const {
     const Interval<i64> ends = self().ends();
