@@ -16,6 +16,13 @@ add_digest_test(unoptimised kybos_compiled -O0)
 add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
 add_digest_test(without_highway kybos_without_highway -O2)
 
+add_executable(without_boost without_boost.cpp)
+target_link_libraries(without_boost PRIVATE kybos_without_highway Kokkos::kokkos)
+target_compile_options(without_boost PRIVATE -O0)
+add_test(NAME without_boost COMMAND without_boost)
+set_tests_properties(without_boost PROPERTIES PASS_REGULAR_EXPRESSION
+                     "pdf 0.276738, draw 1.kybos::Gamma: its cdf and quantile need Boost.Math")
+
 add_executable(no_heap no_heap.cpp)
 target_link_libraries(no_heap PRIVATE Kybos::kybos)
 add_test(NAME no_heap COMMAND no_heap)

@@ -2,9 +2,11 @@
 // print digest.txt, so that file also pins the values.
 #include <cstdio>
 #include <cstring>
-#include <vector>
+#include <span>
+#include <valarray>
 
 #include "every_distribution.hpp"
+#include "every_formula.hpp"
 
 namespace {
 
@@ -41,6 +43,20 @@ void digest(const std::string& name, const D& distribution) {
   digest.print(name);
 }
 
+/// The same with less to compile.
+template <class D>
+void digest_serially(const std::string& name, const D& distribution) {
+  std::valarray<typename D::result_type> values(n / 5);
+  StatefulRNG g(
+      rand_fill(serial, Philox4x32(2026, Position{3}), distribution, std::span(&values[0], values.size())));
+  Digest digest;
+  for (const auto& value : values) {
+    digest.add(value);
+    digest.add(g(distribution));
+  }
+  digest.print(name);
+}
+
 /// Parameters that are the caller's products, and draws that the caller adds to: all invite a compiler to
 /// fuse.
 template <class T>
@@ -59,6 +75,27 @@ void digest_inlined(const std::string& name) {
     digest.add(g(Grid<T>(a * T(1.7), b * T(1.9), 11)) + b);
   }
   digest.print(name);
+}
+
+void digest_inlined_formulas() {
+  StatefulRNG g(Philox4x32(2026));
+  Digest digest;
+  for (int i = 0; i < n / 10; ++i) {
+    const double a = g(UniformOpen<double>());
+    const double b = g(UniformOpen<double>());
+    digest.add(g(Triangular<double>(a * -0.7, a * b, b * 1.1)) + b);
+    digest.add(g(PowerLaw<double>(a * -2.3, a * b, b * 1.1)) + b);
+    digest.add(g(TruncatedNormal<double>(a * 9.1, b * 0.7, a * b, b * 1.1)) + b);
+    digest.add(g(Beta<double>(a * 2.3, b * 2.3)) + b);
+    digest.add(g(StudentT<double>(a * 7.3)) + b);
+    digest.add(g(VonMises<double>(a * b, b * 7.3)) + b);
+    digest.add(g(Watt<double>(a * b, b * 7.3)) + b);
+    digest.add(g(MaxwellJuttner<double>(a * b)) + b);
+    digest.add(g(Ball<double>(a * b))[0] + b);
+    digest.add(g(Binomial(i, a * b)));
+    digest.add(g(NegativeBinomial(a * 7.3, a * b)));
+  }
+  digest.print("inlined formulas");
 }
 
 /// The parts of sampling whose formulas are Kybos's own.
@@ -106,4 +143,7 @@ int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
   digest<Threefry4x64>("private streams of 4x64", private_words);
   digest<ChaCha8>("private streams of ChaCha", private_words);
   digest_sampling();
+  test::for_each_formula(
+      [](const std::string& name, const auto& distribution) { digest_serially(name, distribution); });
+  digest_inlined_formulas();
 }

@@ -102,5 +102,26 @@ TEST(Grid, RefusesBadArguments) {
   EXPECT_INVALID(Grid<float>(0, NAN, 3), "last = nan");
 }
 
+TEST(Range, HasItsFunctions) {
+  const Range<std::int8_t> down(127, -128, -5);  // 52 values, the least of them -128
+  EXPECT_EQ(down.pmf(-123), 1.0 / 52);
+  EXPECT_EQ(down.pmf(-124), 0);
+  EXPECT_EQ(down.pmf(132), 0);
+  EXPECT_DOUBLE_EQ(down.logpmf(127), -std::log(52.0));
+  EXPECT_EQ(down.cdf(-129), 0);
+  EXPECT_EQ(down.cdf(-119), 2.0 / 52);
+  EXPECT_EQ(down.cdf(1000U), 1);
+  for (int x = -128; x < 127; x += 5) {
+    EXPECT_EQ(down.quantile(down.cdf(x)), x);
+    EXPECT_EQ(down.quantile(std::nextafter(down.cdf(x), 1.0)), x + 5);
+  }
+  const Range<int64_t> all(INT64_MIN, INT64_MAX);
+  EXPECT_EQ(all.cdf(-1), 0.5);
+  EXPECT_EQ(all.quantile(0), INT64_MIN);
+  EXPECT_EQ(all.quantile(1), INT64_MAX);
+  EXPECT_EQ(Range<int>(3, 3, 1000).pmf(3), 1);
+  EXPECT_INVALID(down.quantile(1.5), "kybos::Range: u = 1.5");
+}
+
 }  // namespace
 }  // namespace kybos::test

@@ -1,6 +1,8 @@
 // The transforms against libm at a higher precision: floats over their whole grid, doubles at every scale.
 #include <numbers>
 
+#include <numbers>
+
 #include "support.hpp"
 
 namespace kybos::test {
@@ -83,6 +85,30 @@ TEST(Accuracy, ExpOverItsWholeRange) {
     const double x = std::ldexp(g(Uniform<double>(-708, 709)), -(i % 16));
     const long double exact = std::exp(static_cast<long double>(x));
     ASSERT_LE(std::abs(detail::exp(x) - exact), std::ldexp(1.5L, std::ilogb(exact) - 52)) << x;
+  }
+}
+
+TEST(Accuracy, OfTheOtherFunctions) {
+  if (std::numeric_limits<long double>::digits < 64) GTEST_SKIP() << "long double is too short to judge";
+  constexpr long double pi = std::numbers::pi_v<long double>;
+  const auto ulps = [](auto value, long double exact) {
+    return std::abs(value - exact) /
+           std::ldexp(1.0L * detail::Format<decltype(value)>::epsilon, std::ilogb(exact));
+  };
+  StatefulRNG g(Philox4x32(7));
+  for (int i = 0; i < 100000; ++i) {
+    const double x = std::ldexp(g(UniformOpen<double>()), -(i % 40));
+    const long double wide = x;
+    const auto narrow = static_cast<float>(175 * x - 87);
+    ASSERT_LE(ulps(detail::exp(narrow), std::exp(1.0L * narrow)), 1.5) << narrow;
+    ASSERT_LE(ulps(detail::log1p(-x), std::log1p(-wide)), 2.5) << x;
+    ASSERT_LE(ulps(detail::expm1(-x), std::expm1(-wide)), 3) << x;
+    ASSERT_LE(ulps(detail::arctangent(detail::Slope<double>{x, 0.25}), std::atan(4 * wide)), 3) << x;
+    ASSERT_LE(ulps(detail::StandardCauchy::quantile(detail::AnyLevel{x / 4}), -1 / std::tan(pi * wide / 4)),
+              6)
+        << x;
+    const double z = 37 * x;
+    ASSERT_LE(ulps(detail::normal_tail(z), std::erfc(z / std::sqrt(2.0L)) / 2), 8) << z;
   }
 }
 

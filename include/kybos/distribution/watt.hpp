@@ -27,7 +27,7 @@ class Watt : public detail::AttemptedReal<Watt<T>, T, detail::WattFormula> {
         {}, energy, detail::square_root(energy) * 0.5 * root_b, detail::positive_values<T, double>(energy)};
   }
 
-  KYBOS_INLINE detail::Maxwellian law() const { return {this->formula().drift}; }
+  KYBOS_INLINE detail::Maxwellian law() const { return detail::Maxwellian{this->formula().drift}; }
   KYBOS_INLINE double length(double x) const {
     return detail::smaller(std::sqrt(x) / std::sqrt(double{a()}), 0x1p1000);
   }

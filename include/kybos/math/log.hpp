@@ -53,7 +53,7 @@ KYBOS_INLINE double log_of_any(double x) {
 
 /// log(a / b), also where the quotient would overflow or underflow. At most one of the two may be 0.
 KYBOS_INLINE double log_ratio(double a, double b) {
-  if (b / 2 <= a && a <= 2 * b) return log1p((a - b) / b);
+  if (b <= 2 * a && a <= 2 * b) return log1p((a - b) / b);
   const double ratio = a / b;
   return is_normal(ratio) ? log(ratio) : log_of_any(a) - log_of_any(b);
 }

@@ -11,32 +11,60 @@ KYBOS_INLINE constexpr int attempt_bits(const Formula& formula) {
   return fixed_bits(formula.fields(), is_screened(formula));
 }
 
+template <bool Screening, class Formula, int N>
+KYBOS_INLINE auto outcome_of(const Formula& formula, const Words<u64, N>& fields) {
+  const auto apply = [](const Formula* f, const Words<u64, N>* given) {
+    return (*f)(ScalarInputs<N>{*given, Screening});
+  };
+  return with_fma(apply, &formula, &fields);
+}
+
+template <class Formula, class Source>
+KYBOS_INLINE auto read_fields(const Formula& formula, Source& source) {
+  Words<u64, Formula::most_fields> fields{};
+  KYBOS_UNROLL
+  for (int j = 0; j < Formula::most_fields; ++j) {
+    if (j < formula.fields()) fields[j] = source.take(attempt_field_bits);
+  }
+  return fields;
+}
+
+template <class Formula, class Source>
+KYBOS_INLINE auto read_screened(const Formula& formula, Source& source) {
+  Words<u64, Formula::most_fields> fields{};
+  KYBOS_UNROLL
+  for (int j = 0; j < Formula::most_fields; j += 2) {
+    const u64 word = j < formula.fields() ? source.take(64) : 0;
+    fields[j] = screened_field(word, 0, unscreened_mask);
+    if (j + 1 < Formula::most_fields) fields[j + 1] = screened_field(word, 1, unscreened_mask);
+  }
+  return fields;
+}
+
 /// The value of the first attempt that is accepted.
 template <class Formula, class Source>
 KYBOS_INLINE auto first_accepted(const Formula& formula, Source& source) {
-  constexpr int most = Formula::most_fields;
-  ScalarInputs<most> in{{}, is_screened(formula)};
-  u64 kept = 0;  // the bits of the odd fields that stay; if any do, so do the even fields
-  for (;; kept = in.screening ? ~unscreened_mask : 0, in.screening = false) {
-    KYBOS_UNROLL
-    for (int j = 0; j < most; j += 2) {
-      if (j >= formula.fields()) continue;
-      const u64 first = source.take(in.screening ? 64 : attempt_field_bits);
-      if (kept == 0) in.fields[j] = in.screening ? screened_field(first, 0, u64{0}) : first;
-      if (j + 1 < most && j + 1 < formula.fields()) {
-        in.fields[j + 1] = in.screening
-                               ? screened_field(first, 1, unscreened_mask)
-                               : (in.fields[j + 1] & kept) | (source.take(attempt_field_bits) & ~kept);
-      }
-    }
-    const auto outcome = with_fma(
-        [](const Formula* f, const ScalarInputs<most>* given) { return (*f)(*given); }, &formula, &in);
-    if constexpr (MayBeRejected<decltype(outcome)>) {
+  using Fields = Words<u64, Formula::most_fields>;
+  if constexpr (!MayBeRejected<decltype(outcome_of<false>(formula, Fields()))>) {
+    return outcome_of<false>(formula, read_fields(formula, source));
+  } else {
+    Fields screened{};
+    bool pending = is_screened(formula);
+    if (pending) {
+      screened = read_screened(formula, source);
+      const auto outcome = outcome_of<true>(formula, screened);
       if (outcome.accepted) [[likely]] {
         return outcome.value;
       }
-    } else {
-      return outcome;
+    }
+    for (;; pending = false) {
+      Fields fields = read_fields(formula, source);
+      KYBOS_UNROLL
+      for (int j = 0; j < Formula::most_fields; ++j) {
+        if (pending) fields[j] = j % 2 == 0 ? screened[j] : screened[j] & (fields[j] | ~unscreened_mask);
+      }
+      const auto outcome = outcome_of<false>(formula, fields);
+      if (outcome.accepted) return outcome.value;
     }
   }
 }

@@ -77,7 +77,7 @@ struct ScalarInputs {
   Words<u64, N> fields;
   bool screening;
 
-  KYBOS_INLINE GridLevel<u64> level(int j) const { return {fields[j]}; }
+  KYBOS_INLINE GridLevel<u64> level(int j) const { return GridLevel<u64>{fields[j]}; }
   KYBOS_INLINE double normal(int j) const { return level(j).normal(); }
 };
 
