@@ -1,10 +1,14 @@
-foreach(example albedo fill_rates shuffle_rates)
+foreach(example albedo fill_rates plot_distribution shuffle_rates)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE Kybos::kybos)
   if(Kybos_ENABLE_WERROR)
     target_compile_options(${example} PRIVATE ${KYBOS_STRICT_WARNINGS})
   endif()
 endforeach()
+
+target_sources(plot_distribution PRIVATE plot/axis.cpp plot/catalogue.cpp plot/figure.cpp plot/svg.cpp plot/window.cpp)
+# It runs for milliseconds, and optimising its 32 distributions would take far longer.
+target_compile_options(plot_distribution PRIVATE -O0)
 
 # Kybos picks its instructions at run time, but its peers need this flag to be at their best.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -19,4 +23,7 @@ if(Kybos_ENABLE_TESTS)
                          ENVIRONMENT "OMP_PROC_BIND=false;OMP_NUM_THREADS=${threads}"
                          PASS_REGULAR_EXPRESSION "reflected 0.41[3-6].*digest 102e763c1006718e")
   endforeach()
+  add_test(NAME example.plot_distribution
+           COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:plot_distribution>
+                   -DPICTURE=${Kybos_SOURCE_DIR}/docs/gamma.svg -P ${CMAKE_CURRENT_SOURCE_DIR}/plot/test.cmake)
 endif()
