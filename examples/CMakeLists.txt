@@ -23,7 +23,9 @@ if(Kybos_ENABLE_TESTS)
                          ENVIRONMENT "OMP_PROC_BIND=false;OMP_NUM_THREADS=${threads}"
                          PASS_REGULAR_EXPRESSION "reflected 0.41[3-6].*digest 102e763c1006718e")
   endforeach()
-  add_test(NAME example.plot_distribution
-           COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:plot_distribution>
-                   -DPICTURE=${Kybos_SOURCE_DIR}/docs/gamma.svg -P ${CMAKE_CURRENT_SOURCE_DIR}/plot/test.cmake)
+  if(Kybos_ENABLE_BOOST)  # without which a gamma has no cdf
+    add_test(NAME example.plot_distribution
+             COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:plot_distribution>
+                     -DPICTURE=${Kybos_SOURCE_DIR}/docs/gamma.svg -P ${CMAKE_CURRENT_SOURCE_DIR}/plot/test.cmake)
+  endif()
 endif()

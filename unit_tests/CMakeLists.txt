@@ -21,8 +21,6 @@ add_test_program(kybos_tests fill generator distribution core math)
 target_compile_options(kybos_tests PRIVATE -O2)
 add_test_program(kybos_sampling_tests sampling)
 target_compile_options(kybos_sampling_tests PRIVATE -O2)
-add_test_program(kybos_law_tests laws)
-target_compile_options(kybos_law_tests PRIVATE -O1)
 
 # The same tests, with the algorithms that a device uses.
 add_test_program(kybos_device_shaped_tests sampling)
@@ -42,8 +40,12 @@ add_unit_test(unit.3_threads kybos_tests 3 "-Slow.*:Accuracy.*")
 add_unit_test(unit.8_threads kybos_tests 8 "*Fill*:InKernel.*:Layouts.*")
 add_unit_test(unit.slow kybos_tests 2 "Slow.*")
 
-add_unit_test(laws kybos_law_tests 2 "*")
-set_tests_properties(laws PROPERTIES TIMEOUT 300)  # a sampler or a search may fail by never ending
+if(Kybos_ENABLE_BOOST)  # without which some laws have no cdf
+  add_test_program(kybos_law_tests laws)
+  target_compile_options(kybos_law_tests PRIVATE -O1)
+  add_unit_test(laws kybos_law_tests 2 "*")
+  set_tests_properties(laws PROPERTIES TIMEOUT 300)  # a sampler or a search may fail by never ending
+endif()
 
 set(threaded "-Slow.*:*Often*")
 add_unit_test(sampling.1_thread kybos_sampling_tests 1 "-Slow.*")

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "verdict.hpp"
 
 namespace kybos::test {
@@ -194,44 +196,50 @@ void check_sanity(const Law<V>& law, const Precision& type, Verdict& verdict) {
   }
 }
 
-/// Every combination of up to two parameters' values, and some of more.
+/// Every combination of up to two parameters' values, and some of more. Bounds are put in order.
 template <class V>
-std::vector<Parameters> sweep_of(const Kind<V>& kind) {
-  std::vector<Parameters> sweep(1);
-  for (const auto& parameter : kind.parameters) {
-    std::vector<Parameters> longer;
-    for (const double value : allowed_by(parameter.rule, kind.precision)) {
-      for (Parameters start : sweep) {
-        start.push_back(value);
-        longer.push_back(start);
+std::set<Parameters> sweep_of(const Kind<V>& kind) {
+  std::set<Parameters> sweep{{}};
+  std::ptrdiff_t bounds = 0;  // they come last
+  std::mt19937 random(1);
+  for (const auto& [name, rule] : kind.parameters) {
+    Parameters values = allowed_by(rule, kind.precision);
+    if (name == "low") values.push_back(0);
+    if (name == "low" || bounds > 0) ++bounds;
+    const std::size_t size = sweep.size() * values.size();
+    for (const Parameters& start : std::exchange(sweep, {})) {
+      for (const double value : values) {
+        if (random() % size >= 4000) continue;
+        Parameters longer = start;
+        longer.push_back(value);
+        std::sort(longer.end() - bounds, longer.end());
+        sweep.insert(longer);
       }
     }
-    std::mt19937 random(1);
-    const std::size_t size = longer.size();
-    std::erase_if(longer, [&](const Parameters&) { return random() % size >= 3000; });
-    sweep = longer;
   }
   return sweep;
 }
 
+/// Whether a law with these parameters cannot be had, though each obeys its rule.
+bool is_impossible(const std::string& name, const Parameters& values) {
+  if (name == "Poisson") return values[0] > 0x1p62;
+  if (name == "PowerLaw") return values[0] <= -1 && values[1] == 0;
+  return name == "TruncatedNormal" && (values[2] == inf || values[3] == -inf);
+}
+
 TEST(Parameters, OfAnySizeGiveSaneResultsOrAnError) {
   for_each_listed_kind([](const auto& kind) {
-    const std::vector<Parameters> sweep = sweep_of(kind);
-    std::size_t refused = 0;
     int failed = 0;
-    for (const Parameters& parameters : sweep) {
+    for (const Parameters& parameters : sweep_of(kind)) {
       Verdict verdict;
       try {
         check_sanity(*kind.make(parameters), kind.precision, verdict);
       } catch (const std::exception& error) {
-        ++refused;
-        if (!names_a_parameter(kind, error.what())) verdict.note(error.what());
+        if (!is_impossible(kind.name, parameters) || !names_a_parameter(kind, error.what()))
+          verdict.note(error.what());
       }
       if (!verdict.passed() && ++failed <= 5) verdict.expect_passed(kind.call(parameters));
     }
-    EXPECT_EQ(failed, 0) << kind.type() << ", of " << sweep.size();
-    // Only bounds in the wrong order, and means too large for a count, are refused.
-    EXPECT_LT(refused, sweep.size() * 9 / 10) << kind.type();
   });
 }
 
