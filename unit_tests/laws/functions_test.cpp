@@ -164,7 +164,7 @@ TEST(Functions, GiveTheDensitysLimitAtAnEnd) {
   }
 }
 
-/// Against a count of its values.
+/// Against a count of its values. T has 8 bits.
 template <class T>
 void expect_functions_of_range(int first, int last, int step) {
   const Range<T> range(first, last, step);
@@ -172,7 +172,7 @@ void expect_functions_of_range(int first, int last, int step) {
   for (int x = first; step > 0 ? x <= last : x >= last; x += step) values.insert(x);
   const auto size = static_cast<double>(values.size());
   double below = 0;
-  for (int x = std::numeric_limits<T>::min(); x <= std::numeric_limits<T>::max(); ++x) {
+  for (int x = std::is_signed_v<T> ? -128 : 0; x <= std::numeric_limits<T>::max(); ++x) {
     SCOPED_TRACE(x);
     const auto k = static_cast<T>(x);
     const double mass = values.contains(x) ? 1 / size : 0;

@@ -18,24 +18,25 @@ class Script {
   /// to refine them.
   static Script of_uniform(double u) { return {static_cast<uint64_t>(std::ldexp(u, 52)) << 12, 52}; }
 
-  uint64_t take(int count) {
-    if (++reads_ > 10000) throw std::runtime_error("the sampler does not stop");
+  KOKKOS_FUNCTION uint64_t take(int count) {
+    if (++reads_ > 10000) detail::fail("test", "the sampler does not stop");
     left_ -= count;
-    if (left_ < 0) return rest_() >> (64 - count);
-    word_ = std::rotl(word_, count);
+    if (left_ < 0) return random_word() >> (64 - count);
+    word_ = Kokkos::rotl(word_, count);
     return word_ & detail::low_mask(count);
   }
 
   template <class D>
-  typename D::result_type operator()(const D& part) {
+  KOKKOS_FUNCTION typename D::result_type operator()(const D& part) {
     return part.sample(*this);
   }
 
  private:
+  KYBOS_OUT_OF_LINE uint64_t random_word() const { return rand_at(Philox4x32(1), Bits<uint64_t>(), reads_); }
+
   uint64_t word_;
   int left_;
   int reads_ = 0;
-  std::mt19937_64 rest_{1};
 };
 
 /// What holds every value of a result type.
