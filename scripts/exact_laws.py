@@ -35,7 +35,7 @@ class Law:
     step: int = 0  # between the values of a discrete law
     # A formula may round the distance from x to the nearest origin, and so blur x in proportion to that.
     origins: Sequence[Real] = (0,)
-    blur: Real = 0  # added to that distance
+    blur: Function = lambda x: 0  # added to that distance, for the CDF and the quantile
     # The same for each parameter, if not its own size. A location has 0, since x - location rounds only once.
     lengths: Sequence[Real] | None = None
 
@@ -218,6 +218,7 @@ def log_normal(mu: Real, sigma: Real) -> Law:
         centre=mp.exp(mu),
         moments=from_raw(lambda k: mp.exp(k * mu + (k * sigma) ** 2 / 2)) if sigma < 0.6 else None,
         scipy=lambda: stats.lognorm(float(sigma), scale=float(mp.exp(mu))),
+        blur=lambda x: x * abs(mp.log(x)),
         lengths=[abs(mu) + sigma, sigma],
     )
 
@@ -304,6 +305,7 @@ def power_law(exponent: Real, low: Real, high: Real) -> Law:
         (low + high) / 2,
         from_raw(lambda k: area(exponent + k, low, high) / area(exponent, low, high)),
         scipy,
+        blur=lambda x: x * mp.log(high / low) if low else 0,  # Kybos works from one end only
         lengths=[abs(exponent + 1), 0, 0],
     )
 
@@ -316,14 +318,17 @@ def truncated_normal(mean: Real, sigma: Real, low: Real, high: Real) -> Law:
 
     whole, parent = mass(low, high), normal(mean, sigma)
     mode = min(max(mean, low), high)
-    spread = min(high - low, sigma / (1 + abs(mode - mean) / sigma))
+    start, width = abs(mode - mean) / sigma, (high - low) / sigma
+    spread = sigma * min(width, 1 / (1 + start))
+    # Kybos keeps the digits of the distance from a bound only if the bounds are very close or far out.
+    narrow = width * (start + width) < 2**-8
     return replace(
         integrated(lambda x: parent.logpdf(x) - mp.log(whole), mode, spread, low, high),
         tails=lambda x: (mass(low, x) / whole, mass(x, high) / whole),
         centre=mode + mp.sign(high - mode - spread / 2) * spread / 3,
         scipy=lambda: stats.truncnorm(*map(float, ((low - mean) / sigma, (high - mean) / sigma, mean, sigma))),
-        origins=[mode],
-        blur=spread,
+        origins=[mode if narrow or start >= 7 else mean],
+        blur=lambda x: spread if narrow else sigma / (1 + start),
         lengths=[0, sigma, 0, 0],
     )
 
@@ -421,7 +426,9 @@ def planck(temperature: Real) -> Law:
 def maxwell_juttner(temperature: Real) -> Law:
     constant = mp.log(temperature * mp.besselk(2, 1 / temperature))
     mode = mp.sqrt(2 * temperature * (temperature + mp.sqrt(1 + temperature**2)))
-    return integrated(lambda p: 2 * mp.log(p) - mp.sqrt(1 + p * p) / temperature - constant, mode, mode)
+    law = integrated(lambda p: 2 * mp.log(p) - mp.sqrt(1 + p * p) / temperature - constant, mode, mode)
+    # Kybos's quadrature is good to 1e-12 in the lower tail of a hot gas.
+    return replace(law, blur=lambda p: 300 * p if temperature > 1000 and p < mode else 0)
 
 
 def poisson(mean: Real) -> Law:

@@ -59,17 +59,18 @@ CASES: dict[str, list[tuple[float, ...]]] = {
         (0, 1, 40, INF), (0, 1, -1001, -1000), (0, 1, 1, 1 + 2**-12), both(0, 1, -1e-20, 2e-20),
         (0, 1, 30, 30 + 2**-30), (-1e6, 1, 0, INF), both(1e12, 3, -1, 0), both(5, 1e10, 0, 1), (0, 1, -50, 0.25),
         (-2.875, 1, 0, INF), (-3, 1, 0, 2), (-1e4, 1, 0, 1), (-1, 1, 0, 2**-16), (-1, 1, 0, 2**-18), (-4, 1, 0, 2**-8),
+        (-6.875, 1, 0, INF), (-7, 1, 0, 2), (0, 1, -0.03125, 0.015625),
     ],
     "Gamma": [
         both(2.5, 1.3), both(1e-8, 1), both(1e-3, 1e20), both(0.1, 1), (0.5, 2), (1 - 2**-20, 1), (1, 1),
-        (1 + 2**-20, 1), both(30, 1e-30), both(1e5, 0.3), both(1e12, 1),
+        (1 + 2**-20, 1), (1.5, 3), (2, 3), both(30, 1e-30), both(1e5, 0.3), both(1e12, 1),
     ],
-    "InverseGamma": [both(2.5, 1.3), both(1e-3, 1e-20), (0.75, 1), (20, 3), both(1e9, 1e20)],
+    "InverseGamma": [both(2.5, 1.3), both(1e-3, 1e-20), (0.75, 1), (0.5, 2), (2, 1), (20, 3), both(1e9, 1e20)],
     "ChiSquared": [(3,), both(0.01), (1,), (2,), (1000,)],
-    "StudentT": [both(4.5), both(0.02), (1,), (2,), (30,), both(1e12)],
+    "StudentT": [both(4.5), both(0.02), (1,), (1.5,), (2,), (3,), (4,), (30,), both(1e12)],
     "Beta": [
         (2.5, 4), (1, 1), (0.5, 0.5), both(1e-3, 2e-3), both(1e-7, 3e-7), both(0.1, 20), both(20, 0.3), (1, 3),
-        both(2, 1e12), (300, 700), both(1e12, 3e12),
+        (0.9375, 0.75), (0.5, 5), (1.5, 2), (0.25, 1), both(2, 1e12), (300, 700), both(1e12, 3e12),
     ],
     "VonMises": [
         both(0.7, 2.5), (0, 0), both(0, 1e-6), both(-3, 0.4), (0, 22), (100, 60), (0, 1000), both(0, 1e15), (0, 1e40),
@@ -89,9 +90,10 @@ CASES: dict[str, list[tuple[float, ...]]] = {
         (1e16,), (2**62,),
     ],
     "GeometricTrials": [(0.3,), (0.5,), (1 - 1e-9,), (1e-12,), (1e-20,)],
-    "GeometricFailures": [(0.3,), (1e-4,), (1e-18,)],
+    "GeometricFailures": [(0.3,), (0.002,), (1e-4,), (1e-18,)],
     "NegativeBinomial": [
-        (2.5, 0.3), (1, 0.5), (1e-3, 0.01), (0.5, 1e-12), (40, 0.8), (1e12, 1 - 1e-11), (1e10, 0.25), (3, 1e-18),
+        (2.5, 0.3), (1, 0.5), (1e-3, 0.01), (0.5, 1e-12), (40, 0.8), (40, 0.5), (2, 0.01),
+        (1e12, 1 - 1e-11), (1e10, 0.25), (3, 1e-18),
     ],
 }
 # fmt: on
@@ -182,14 +184,15 @@ class Case:
         """By how many epsilons the logs of the density and of the smaller tail move, if all inputs move by one."""
         law, x = self.law, mp.mpf(at)
         logpdf, tail = law.logpdf(x), min(self.tails(at))
-        reach = min(abs(x - origin) for origin in law.origins) + law.blur
+        reach = min(abs(x - origin) for origin in law.origins)
         by_parameters = sum(abs(other.logpdf(x) - logpdf) for other in self.neighbours) / self.nudge
         with mp.workdps(400):
             by_x = 0 if law.step else abs(law.logpdf(x + reach * self.nudge) - law.logpdf(x)) / self.nudge
-        return 1 + by_parameters + by_x, 1 + by_parameters + (reach * mp.exp(logpdf) / tail if tail else 0)
+        of_tail = (reach + law.blur(x)) * mp.exp(logpdf) / tail if tail else 0
+        return 1 + by_parameters + by_x, 1 + by_parameters + of_tail
 
     def quantile_line(self, level: int, x: float) -> str:
-        error = mp.mpf(0)
+        error = self.law.blur(mp.mpf(x)) if 0 < abs(x) < INF else 0
         if self.law.low < x < self.law.high:
             error = self.conditions(x)[1] * min(self.tails(x)) / mp.exp(self.law.logpdf(mp.mpf(x)))
         return f"q {level} {x!r} {1 + float(error / max(abs(x), 5e-324)):.2g}"

@@ -22,24 +22,34 @@ inline void check_inverse(const Case<double>& subject, const char* what,
 /// side.
 inline void check_step(const Reference<int64_t>::Point& point, double below, double above, const char* what,
                        const std::function<int64_t(double)>& inverse, Verdict& verdict) {
-  const std::string step = "cdf(" + text(point.x) + ") is " + text(point.cdf());
-  if (below > 0) verdict.require(inverse(below) <= point.x, what, below, inverse(below), step);
-  if (above < 1) verdict.require(inverse(above) > point.x, what, above, inverse(above), step);
+  for (const bool past : {false, true}) {
+    const double u = past ? above : below;
+    if (u <= 0 || u >= 1) continue;
+    const int64_t k = inverse(u);
+    if ((k > point.x) != past)
+      verdict.require(false, what, u, k, "cdf(" + text(point.x) + ") is " + text(point.cdf()));
+  }
 }
 
-/// A sampler may sum the masses from either end, and so misplace a step by some epsilons, but not in a far
-/// tail.
+/// A sampler that sums masses may misplace a step by this many values of its uniform, since its first mass is
+/// the exponential of a rounded number as large. In a far tail it may not.
+inline constexpr double allowed_cells = 16;
+
+inline void check_drawn_step(const Reference<int64_t>::Point& point,
+                             const std::function<int64_t(double)>& draw, Verdict& verdict) {
+  const double tail = std::abs(point.tail) * 0x1p52;
+  const double doubt = allowed_roundings * std::abs(point.tail) * point.tail_condition +
+                       (std::abs(point.tail) > 0x1p-20 ? allowed_cells : 0);
+  // The nearest open uniforms on each side, as distances from the tail's end.
+  const double outer = (std::floor(tail - doubt - 0.5) + 0.5) * 0x1p-52;
+  const double inner = (std::ceil(tail + doubt - 0.5) + 0.5) * 0x1p-52;
+  const bool upper = std::signbit(point.tail);
+  check_step(point, upper ? 1 - inner : outer, upper ? 1 - outer : inner, "draw", draw, verdict);
+}
+
 inline void check_inversion(const Case<int64_t>& subject, const std::function<int64_t(double)>& draw,
                             Verdict& verdict) {
-  for (const auto& point : subject.reference.points) {
-    const double tail = std::abs(point.tail);
-    const double doubt = allowed_roundings * 0x1p-52 * (tail * point.tail_condition + (tail > 1e-6 ? 1 : 0));
-    // The nearest open uniforms on each side, as distances from the tail's end.
-    const double outer = (std::floor((tail - doubt) * 0x1p52 - 0.5) + 0.5) * 0x1p-52;
-    const double inner = (std::ceil((tail + doubt) * 0x1p52 - 0.5) + 0.5) * 0x1p-52;
-    const bool upper = std::signbit(point.tail);
-    check_step(point, upper ? 1 - inner : outer, upper ? 1 - outer : inner, "draw", draw, verdict);
-  }
+  for (const auto& point : subject.reference.points) check_drawn_step(point, draw, verdict);
 }
 
 /// A float's uniform need only be refined towards an infinite end.

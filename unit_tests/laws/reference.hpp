@@ -9,7 +9,8 @@
 //
 // A condition is the relative change in the quantile, the density or the tail, in epsilons, if x and the
 // parameters each change by one. A location or a bound is exact, and x changes in proportion to its distance
-// from that. No formula in floating point can be expected to do much better.
+// from that. No formula in floating point can be expected to do much better. Where the docs concede more,
+// `blur` in scripts/exact_laws.py says so.
 #pragma once
 
 #include <cmath>

@@ -55,7 +55,9 @@ TEST(WrongSampler, GaussianInPlaceOfPoissonIsCaught) {
 TEST(WrongSampler, CountOffByOneIsCaught) {
   const Case<int64_t>& subject = case_of<int64_t>("Binomial(1e+06, 0.4)");
   for (const int offset : {-1, 0, 1})
-    EXPECT_EQ(inverts(subject, [&](double u) { return subject.law->quantile(u) + offset; }), offset == 0);
+    EXPECT_EQ(
+        inverts(subject, [&](double u) { return subject.law->scripted(Script::of_uniform(u)) + offset; }),
+        offset == 0);
 }
 
 TEST(WrongSampler, GammaWithoutItsRejectionIsCaught) {
