@@ -36,9 +36,8 @@ enum class Method : unsigned char { inversion, other };
 
 /// Calls visit(maker, name, parameters, method). A parameter's name may end in its rule: ">0", ">=0", "<=1"
 /// for a probability, "#" for a count, or "~" if it may be infinite.
-KYBOS_ALLOW_HOST_TYPES
 template <class T, class Visit>
-KOKKOS_FUNCTION void for_each_real_kind(Visit& visit) {
+void for_each_real_kind(Visit& visit) {
   constexpr Method inversion = Method::inversion;
   constexpr Method other = Method::other;
   visit(Maker<Uniform<T>, T, T>(), "Uniform", "low high", other);
@@ -68,9 +67,8 @@ KOKKOS_FUNCTION void for_each_real_kind(Visit& visit) {
   visit(Maker<MaxwellJuttner<T>, T>(), "MaxwellJuttner", "temperature>=0", other);
 }
 
-KYBOS_ALLOW_HOST_TYPES
 template <class Visit>
-KOKKOS_FUNCTION void for_each_kind(Visit& visit) {
+void for_each_kind(Visit& visit) {
   for_each_real_kind<float>(visit);
   for_each_real_kind<double>(visit);
   visit(Maker<Bernoulli, double>(), "Bernoulli", "p<=1", Method::other);

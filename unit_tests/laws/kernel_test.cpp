@@ -1,4 +1,4 @@
-// Each thread of one kernel constructs a distribution, makes an addressed draw and calls its functions.
+// Each thread of a kernel constructs a distribution, makes an addressed draw and calls its functions.
 #include "verdict.hpp"
 
 namespace kybos::test {
@@ -10,24 +10,16 @@ struct KernelResult {
   double density, log_density, cdf, quantile;
 };
 
-/// Visits the catalogue, and works on one of its lines.
-struct ThreadOfKind {
-  int steps;  // to that line
+template <class M>
+struct KernelOf {
   const double* parameters;
-  int thread;
-  KernelResult& result;
+  KernelResult* results;
 
-  template <class M>
-  KOKKOS_FUNCTION void operator()(M /*maker*/, const char* /*name*/, const char* /*rules*/,
-                                  Method /*method*/) {
-    if (steps-- == 0) work<M>();
-  }
-
-  template <class M>
-  KYBOS_OUT_OF_LINE void work() const {
+  KOKKOS_FUNCTION void operator()(int thread) const {
     using T = typename M::Type::result_type;
     const auto distribution = M::make(parameters);
     const T x = rand_at(Philox4x32(7), distribution, thread);
+    KernelResult& result = results[thread];
     if constexpr (std::is_floating_point_v<T>) {
       result.real = x;
     } else {
@@ -45,11 +37,13 @@ struct ThreadOfKind {
 std::vector<KernelResult> run_in_kernel(int kind, const Parameters& values, int threads) {
   const Array<double> parameters = to_array(values);
   const Array<KernelResult> results("results", threads);
-  Kokkos::parallel_for(
-      threads, KOKKOS_LAMBDA(int thread) {
-        ThreadOfKind visit{kind, parameters.data(), thread, results(thread)};
-        for_each_kind(visit);
-      });
+  const std::string label = "law";
+  const Kokkos::RangePolicy<Exec> policy(0, threads);
+  int index = 0;
+  auto launch = [&]<class M>(M /*maker*/, const char* /*name*/, const char* /*rules*/, Method /*method*/) {
+    if (index++ == kind) Kokkos::parallel_for(label, policy, KernelOf<M>{parameters.data(), results.data()});
+  };
+  for_each_kind(launch);
   return to_vector(results);
 }
 
