@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kybos/sampling/detail/other_forms.hpp>
+#include <kybos/sampling/detail/weight_functions.hpp>
 #include <kybos/sampling/detail/weight_search.hpp>
 
 namespace kybos {
@@ -14,12 +15,16 @@ using MemoryOf = typename std::conditional_t<Instance<Exec>, Exec, Kokkos::HostS
 template <class Given>
 using MemoryBy = MemoryOf<decltype(FencedFor<Given>::exec)>;
 
+/// The type of the draws that an array of parameters implies.
+template <class Given>
+using RealFor = std::conditional_t<std::is_same_v<typename ArrayOf<const Given>::Item, float>, float, double>;
+
 }  // namespace detail
 
 /// A distribution over the indices of some weights, each in proportion to its weight. A draw takes constant
 /// time on average. The table owns its data, which its copies share, so kernels can capture it.
 template <class Space = Kokkos::DefaultExecutionSpace::memory_space, detail::Integer Index = std::int64_t>
-class WeightTable {
+class WeightTable : public detail::WeightFunctions<WeightTable<Space, Index>, Index> {
  public:
   using result_type = Index;
   using memory_space = Space;
@@ -55,19 +60,12 @@ class WeightTable {
 
   KYBOS_INLINE std::int64_t size() const { return search_.size; }
 
-  /// The exact probability of an index: a multiple of 2^-53, and 0 outside the table.
-  KYBOS_FUNCTION double pmf(std::int64_t index) const {
-    check_reach();
-    return index >= 0 && index < size() ? search_.probability(index) : 0;
-  }
-
   KYBOS_INLINE static constexpr int bits() { return detail::weighted_bits; }
 
   template <class Source>
   KYBOS_INLINE Index sample(Source& source) const {
     check_drawable();
-    check_reach();
-    return static_cast<Index>(search_(source.take(bits())));
+    return static_cast<Index>(table()(source.take(bits())));
   }
 
   KYBOS_INLINE void check_drawable() const {
@@ -83,8 +81,13 @@ class WeightTable {
   }
 
  private:
-  KYBOS_INLINE static void check_reach() {
-    if (!detail::thread_reaches<Space>()) detail::fail("WeightTable", "this thread cannot read its memory");
+  friend detail::WeightFunctions<WeightTable, Index>;
+
+  KYBOS_INLINE static constexpr const char* name() { return "WeightTable"; }
+
+  KYBOS_INLINE const detail::WeightSearch& table() const {
+    detail::check_reach<Space>(name());
+    return search_;
   }
 
   Kokkos::View<detail::u32*, Space> storage_;

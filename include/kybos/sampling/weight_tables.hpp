@@ -63,7 +63,7 @@ class WeightTables {
 
   /// One row, as a distribution over its own indices, from 0 on. It draws what a WeightTable of the row
   /// would. It must not outlive the tables.
-  class Row {
+  class Row : public detail::WeightFunctions<Row, Index> {
    public:
     using result_type = Index;
     using memory_space = Space;
@@ -74,10 +74,6 @@ class WeightTables {
     KYBOS_FUNCTION bool is_drawable() const {
       const detail::WeightSearch row = table();
       return row.size > 0 && row.total() != 0;
-    }
-
-    KYBOS_FUNCTION double pmf(std::int64_t index) const {
-      return index >= 0 && index < size() ? table().probability(index) : 0;
     }
 
     KYBOS_INLINE static constexpr int bits() { return detail::weighted_bits; }
@@ -95,12 +91,14 @@ class WeightTables {
 
    private:
     friend class WeightTables;
+    friend detail::WeightFunctions<Row, Index>;
+
+    KYBOS_INLINE static constexpr const char* name() { return "WeightTables"; }
 
     KYBOS_INLINE Row(const detail::RowSearches& all, std::int64_t row) : all_(all), row_(row) {}
 
     KYBOS_INLINE detail::WeightSearch table() const {
-      if (!detail::thread_reaches<Space>())
-        detail::fail("WeightTables", "this thread cannot read its memory");
+      detail::check_reach<Space>(name());
       return all_[row_];
     }
 

@@ -30,7 +30,7 @@ class WeightedPick {
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_FUNCTION explicit WeightedPick(const Given& weights)
       : owner_(detail::values_of(weights)),
-        weights_(checked(Plain{Argument(weights).values.elements()})),
+        weights_(detail::checked_and_scaled("WeightedPick", Argument(weights).checked("WeightedPick"))),
         total_(weights_.sum(0, size())) {}
 
   /// The weights would be gone before the first draw.
@@ -53,14 +53,6 @@ class WeightedPick {
   struct NoOwner {
     KYBOS_INLINE explicit NoOwner(const Values& /*values*/) {}
   };
-
-  KYBOS_INLINE static detail::ScaledWeights<Plain> checked(const Plain& weights) {
-    if (!detail::thread_reaches<memory_space>())
-      detail::fail("WeightedPick", "this thread cannot read the weights");
-    if (weights.size() > 0 && weights.elements.data == nullptr)
-      detail::fail("WeightedPick", "the View is not allocated");
-    return {weights, weights.checked_largest("WeightedPick", weights(0, weights.size()))};
-  }
 
   std::conditional_t<detail::AnyView<Values>, Values, NoOwner> owner_;
   detail::ScaledWeights<Plain> weights_;

@@ -90,15 +90,6 @@ struct WeightSearch {
     }
   }
 
-  /// The share of all draws that pick an index.
-  KYBOS_FUNCTION double probability(i64 i) const {
-    if (total() == 0) return 0;
-    const auto draws_below = [&](u64 target) {
-      return static_cast<u64>(((u128{target} << weighted_bits) + total() - 1) / total());
-    };
-    return to_real(draws_below(sum(i)) - (i > 0 ? draws_below(sum(i - 1)) : 0)) * 0x1p-53;
-  }
-
   /// For one from `at`.
   template <class Out>
   KYBOS_FUNCTION bool overlaps(const Out& out) const {
@@ -181,13 +172,14 @@ struct WriteSums {
   }
 };
 
-/// Writes the arrays of a table from WeightSearch::at.
+/// Writes the arrays of a table from WeightSearch::at. The sums that it returns are in the crew's scratch.
 template <class Exec, class W>
-KYBOS_FUNCTION void build_search(Crew<Exec>& crew, const ScaledWeights<W>& weights,
-                                 const WeightSearch& table) {
+KYBOS_FUNCTION RunSums build_search(Crew<Exec>& crew, const ScaledWeights<W>& weights,
+                                    const WeightSearch& table) {
   const RunSums sums = sum_runs(crew, weights, crew.runs(weights.size()), nullptr);
   crew.for_runs(sums.runs, WriteSums<W>{weights, sums, table});
   crew.for_runs(crew.runs(table.cells + 1), guide_writer(table));
+  return sums;
 }
 
 }  // namespace kybos::detail

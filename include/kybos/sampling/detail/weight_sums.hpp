@@ -5,6 +5,7 @@
 #pragma once
 
 #include <kybos/math/detail/with_fma.hpp>
+#include <kybos/sampling/detail/normalised.hpp>
 #include <kybos/sampling/detail/weights.hpp>
 
 namespace kybos::detail {
@@ -17,19 +18,14 @@ KYBOS_INLINE u64 weighted_target(u64 k, u64 total) {
   return multiply_wide(k << (64 - weighted_bits), total).high;
 }
 
-/// x = mantissa * 2^exponent, with a mantissa from 1 to below 2.
-struct Normalised {
-  double mantissa;
-  int exponent;
-};
+/// How many of the 2^53 draws have a target below a running sum. The total must not be 0.
+KYBOS_FUNCTION u64 draws_below(u64 sum, u64 total) {
+  return static_cast<u64>(((u128{sum} << weighted_bits) + total - 1) / total);
+}
 
-/// For a positive, finite number, subnormal ones too.
-KYBOS_INLINE Normalised normalised(double x) {
-  using F = Format<double>;
-  const bool subnormal = as_bits(x) <= F::fraction_mask;
-  const u64 bits = as_bits(subnormal ? to_real(as_bits(x)) : x);
-  return {as_real((bits & F::fraction_mask) | F::one_bits),
-          static_cast<int>(bits >> F::fraction_bits) - F::bias - (subnormal ? 1074 : 0)};
+/// The last draw k with k / 2^53 < u, or else the first.
+KYBOS_INLINE u64 last_draw_below(double u) {
+  return larger<u64>(to_integer(Kokkos::ceil(u * 0x1p53)), 1) - 1;
 }
 
 /// Weights as integers.
@@ -126,6 +122,12 @@ class ScaledWeights {
   W weights_;
   WeightScale scale_;
 };
+
+/// Checks and scales weights in the calling thread.
+template <class W>
+KYBOS_INLINE ScaledWeights<W> checked_and_scaled(const char* call, const W& weights) {
+  return {weights, W::checked_largest(call, weights(0, weights.size()))};
+}
 
 /// The draws compare sums without their low `shift` bits, which leaves a total of 62 bits.
 struct Total {

@@ -11,6 +11,12 @@ namespace kybos::detail {
 /// The most weights that a kernel gets at once.
 inline constexpr int weight_chunk = 512;
 
+/// For what reads a table in the calling thread.
+template <class Space>
+KYBOS_INLINE void check_reach(const char* call) {
+  if (!thread_reaches<Space>()) fail(call, "this thread cannot read its memory");
+}
+
 struct WeightSurvey {
   double largest = -Format<double>::infinity;
   FirstBad<double> bad;
@@ -142,6 +148,13 @@ struct WeightArgument {
     check_input(crew, values);
     require(values.size() <= max_population, crew.call(), "the number of weights", values.size(),
             "it must be at most 2^40");
+    return {values.elements()};
+  }
+
+  /// For a few weights, which the calling thread reads with no crew. It checks all but their values.
+  KYBOS_INLINE Plain checked(const char* call) const {
+    if (!thread_reaches<memory_space>()) fail(call, "this thread cannot read the weights");
+    if (values.size() > 0 && values.data == nullptr) fail(call, "the View is not allocated");
     return {values.elements()};
   }
 };
