@@ -24,6 +24,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "vector/fields-inl.hpp"
 #include "vector/reals-inl.hpp"
 #include "vector/normals-inl.hpp"
+#include "vector/vectors-inl.hpp"
+#include "vector/compositions-inl.hpp"
 #include "vector/install-inl.hpp"
 #include "vector/attempts-inl.hpp"
 // clang-format on

@@ -1,5 +1,5 @@
 // rand_fill: draw i goes to logical element i, counted with the last index running fastest. It returns the
-// next generator, or advances a StatefulRNG.
+// next generator, or advances a StatefulRNG. Vectors also go to the rows of an array of their components.
 #pragma once
 
 #include <kybos/core/detail/view_elements.hpp>
@@ -14,19 +14,36 @@ namespace detail {
 
 KYBOS_ALLOW_HOST_TYPES
 template <class Space, class Exec, class R, class D, class Element, int Rank>
-KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution,
-                         const Elements<Element, Rank>& out) {
-  check_element_type<D, Element>();
+KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution, const Elements<Element, Rank>& out,
+                         [[maybe_unused]] i64 last_extent) {
+  constexpr bool by_rows = FillsRowsOf<D, Element>;
+  i64 length = 1;
+  if constexpr (by_rows) {
+    length = checked_row_length(distribution, last_extent);
+  } else {
+    check_element_type<D, Element>();
+  }
   check_spaces<Exec, D, Space>();
   const auto start = current(rng);
-  const auto next = check_fill("rand_fill", start, distribution, out);
-  if constexpr (std::is_same_v<Element,
-                               typename D::result_type>) {  // else the static_assert is the only message
+  const auto next = check_fill("rand_fill", start, distribution, out, length);
+  using AllDraws = Draws<std::remove_const_t<decltype(start)>, D>;
+  if constexpr (by_rows) {
     if (out.size() > 0)
-      launch_fill(exec, Draws<std::remove_const_t<decltype(start)>, D>{start, distribution}, out);
+      launch_fill(exec, AllDraws{start, distribution}, VectorRows<Element, Rank>(out, length));
+  } else if constexpr (std::is_same_v<Element,
+                                      typename D::result_type>) {  // else only the static_assert speaks
+    if (out.size() > 0) launch_fill(exec, AllDraws{start, distribution}, out);
   }
   if constexpr (Team<Exec>) exec.team_barrier();
   return commit(rng, next);
+}
+
+KYBOS_ALLOW_HOST_TYPES
+template <class Exec, class R, class D, class V>
+KYBOS_FUNCTION auto fill_view(const Exec& exec, R& rng, const D& distribution, const V& view) {
+  const auto rank = static_cast<unsigned>(view.rank());
+  return fill<typename V::memory_space>(exec, rng, distribution, elements_of(view),
+                                        rank == 0 ? 1 : static_cast<i64>(view.extent(rank - 1)));
 }
 
 template <class R, class D, class Destination>
@@ -52,7 +69,7 @@ concept Container = !AnyView<std::remove_cvref_t<C>> && !std::is_array_v<std::re
 /// On an execution space instance. It does not fence.
 template <detail::Instance Exec, detail::Rng R, Distribution D, detail::AnyView V>
 auto rand_fill(const Exec& exec, R&& rng, const D& distribution, const V& view) {
-  return detail::fill<typename V::memory_space>(exec, rng, distribution, detail::elements_of(view));
+  return detail::fill_view(exec, rng, distribution, view);
 }
 
 /// On the View's own execution space. Like Kokkos::fill_random, it fences everything before and that space
@@ -69,26 +86,29 @@ auto rand_fill(R&& rng, const D& distribution, const V& view) {
 /// By a team, whose threads all pass the same generator and share the work. It ends in a team barrier.
 template <detail::Team Member, detail::Rng R, Distribution D, detail::AnyView V>
 KYBOS_FUNCTION auto rand_fill(const Member& team, R&& rng, const D& distribution, const V& view) {
-  return detail::fill<typename V::memory_space>(team, rng, distribution, detail::elements_of(view));
+  return detail::fill_view(team, rng, distribution, view);
 }
 
 /// By the calling thread alone, on the host or in a kernel.
 template <detail::Rng R, Distribution D, detail::AnyView V>
 KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distribution, const V& view) {
-  return detail::fill<typename V::memory_space>(thread, rng, distribution, detail::elements_of(view));
+  return detail::fill_view(thread, rng, distribution, view);
 }
 
 template <detail::Rng R, Distribution D, class T, std::size_t N>
 KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distribution, T (&array)[N]) {
-  return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution,
-                                              detail::elements_of(+array, detail::i64{N}));
+  using Element = std::remove_all_extents_t<T>;
+  const auto elements = detail::elements_of(reinterpret_cast<Element*>(&array),
+                                            detail::i64{sizeof(T[N])} / detail::i64{sizeof(Element)});
+  return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution, elements,
+                                              std::extent_v<T[N], std::rank_v<T>>);
 }
 
 template <detail::Rng R, Distribution D, class T, std::size_t N>
 KYBOS_FUNCTION auto rand_fill(CallingThread thread, R&& rng, const D& distribution,
                               Kokkos::Array<T, N>& array) {
   return detail::fill<Kokkos::AnonymousSpace>(thread, rng, distribution,
-                                              detail::elements_of(array.data(), detail::i64{N}));
+                                              detail::elements_of(array.data(), detail::i64{N}), N);
 }
 
 /// On the host, the calling thread also fills a standard container or a std::span.
@@ -97,8 +117,8 @@ auto rand_fill(CallingThread thread, R&& rng, const D& distribution, C&& contain
   using Iterator = decltype(container.begin());
   const detail::i64 size = std::distance(container.begin(), container.end());
   if constexpr (std::contiguous_iterator<Iterator>) {
-    return detail::fill<Kokkos::HostSpace>(thread, rng, distribution,
-                                           detail::elements_of(std::to_address(container.begin()), size));
+    return detail::fill<Kokkos::HostSpace>(
+        thread, rng, distribution, detail::elements_of(std::to_address(container.begin()), size), size);
   } else {
     using Element = std::iter_value_t<Iterator>;
     constexpr bool writable = std::is_assignable_v<std::iter_reference_t<Iterator>, Element>;

@@ -12,7 +12,8 @@ KYBOS_INLINE constexpr void check_element_type() {
   static_assert(!std::is_const_v<Element>, "kybos::rand_fill: the destination's elements must not be const");
   static_assert(
       std::is_same_v<std::remove_const_t<Element>, typename D::result_type>,
-      "kybos::rand_fill: the destination's element type must be exactly the distribution's result type");
+      "kybos::rand_fill: the destination's element type must be exactly the distribution's result type or, "
+      "for rows of vectors, that of their components");
 }
 
 template <class Exec, class D, class Space>
@@ -34,9 +35,10 @@ KYBOS_INLINE void check_destination(const char* call, const Out& out) {
   if (repeats_elements(out)) fail(call, "the destination's strides make some of its elements one");
 }
 
-/// Returns the generator after the fill.
+/// Returns the generator after the fill, in which each draw takes `length` elements.
 template <class G, class D, class Out>
-KYBOS_INLINE G check_fill(const char* call, const G& rng, const D& distribution, const Out& out) {
+KYBOS_INLINE G check_fill(const char* call, const G& rng, const D& distribution, const Out& out,
+                          i64 length = 1) {
   check_destination(call, out);
   if constexpr (requires { distribution.items().elements(); }) {
     if (overlap(distribution.items().elements(), out))
@@ -45,7 +47,7 @@ KYBOS_INLINE G check_fill(const char* call, const G& rng, const D& distribution,
     if (distribution.search().overlaps(out)) fail(call, "the destination overlaps the table's storage");
   }
   if (out.size() > 0) check_drawable(distribution);
-  return advanced(call, rng, bit_count(static_cast<u64>(out.size()), draw_bits(call, distribution)));
+  return advanced(call, rng, bit_count(static_cast<u64>(out.size() / length), draw_bits(call, distribution)));
 }
 
 }  // namespace kybos::detail

@@ -2,11 +2,18 @@
 #pragma once
 
 #include <kybos/fill/detail/host_fill.hpp>
+#include <kybos/fill/detail/vector_rows.hpp>
 
 namespace kybos::detail {
 
 /// Short enough to need no heap as a std::string.
 inline constexpr const char* fill_label = "kybos::fill";
+
+/// Draws `first` to `last - 1`, as a device thread writes them.
+template <class G, class D, class Out>
+KYBOS_INLINE void fill_run(const Draws<G, D>& draws, i64 first, i64 last, const Out& out) {
+  draws.write_from_registers(first, last, out);
+}
 
 /// A fill cut into short runs of draws, one for each device thread.
 template <class G, class D, class Out>
@@ -18,7 +25,7 @@ struct FillInRuns {
   KYBOS_INLINE i64 runs() const { return groups_of(out.size(), run_length()); }
 
   KYBOS_INLINE void operator()(i64 run) const {
-    draws.write_from_registers(run * run_length(), smaller((run + 1) * run_length(), out.size()), out);
+    fill_run(draws, run * run_length(), smaller((run + 1) * run_length(), out.size()), out);
   }
 };
 
@@ -53,7 +60,7 @@ KYBOS_FUNCTION void launch_fill(const Member& team, const Draws<G, D>& draws, co
 template <class G, class D, class Out>
 KYBOS_FUNCTION void launch_fill(CallingThread /*serial*/, const Draws<G, D>& draws, const Out& out) {
   KOKKOS_IF_ON_HOST((fill_share(draws, out, 0, 1);))
-  KOKKOS_IF_ON_DEVICE((draws.write_from_registers(0, out.size(), out);))
+  KOKKOS_IF_ON_DEVICE((fill_run(draws, 0, out.size(), out);))
 }
 
 }  // namespace kybos::detail
