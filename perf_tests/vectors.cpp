@@ -19,9 +19,11 @@
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_randist.h>
 
+namespace {
+
 /// With GSL's default generator, and with its fastest.
 template <class Draw>
-static std::vector<bench::Work> gsl_loop(int count, const Draw& draw) {
+std::vector<bench::Work> gsl_loop(int count, const Draw& draw) {
   const auto way = [&](const gsl_rng_type* type) -> bench::Work {
     return [=, rng = std::shared_ptr<gsl_rng>(gsl_rng_alloc(type), gsl_rng_free)] {
       for (int i = 0; i < count; ++i) draw(rng.get(), i);
@@ -29,6 +31,8 @@ static std::vector<bench::Work> gsl_loop(int count, const Draw& draw) {
   };
   return {way(gsl_rng_mt19937), way(gsl_rng_taus2)};
 }
+
+}  // namespace
 
 /// Runs some statements `count` times, with the index i and a generator `rng`.
 #define GSL_LOOP(count, ...) gsl_loop(count, [&](const gsl_rng* rng, int i) { __VA_ARGS__; })

@@ -14,11 +14,11 @@ namespace detail {
 /// The running sums of up to N weights, cut as a WeightSearch cuts them. The places to spare hold the total.
 template <int N>
 struct FewSums {
-  Words<u64, N> sums;
+  Words<u64, N> sums{};
   i64 size;
 
   template <class W>
-  KYBOS_INLINE explicit FewSums(const ScaledWeights<W>& weights) : sums{}, size(weights.size()) {
+  KYBOS_INLINE explicit FewSums(const ScaledWeights<W>& weights) : size(weights.size()) {
     u128 exact = 0;
     KYBOS_UNROLL
     for (int i = 0; i < N; ++i) exact += sums[i] = i < size ? weights[i] : 0;

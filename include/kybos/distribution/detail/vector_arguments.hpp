@@ -141,25 +141,34 @@ struct Flaw {
   KYBOS_OUT_OF_LINE static void report(const char* call, Flaw flaw) {
     switch (flaw.kind) {
       case Kind::none:
-        return;
+        break;
       case Kind::mean:
-        return fail_at(call, "mean", flaw.row, flaw.value, "it must be finite");
+        fail_at(call, "mean", flaw.row, flaw.value, "it must be finite");
+        break;
       case Kind::covariance:
-        return flaw.fail_in(call, "covariance", "it must be finite");
+        flaw.fail_in(call, "covariance", "it must be finite");
+        break;
       case Kind::variance:
-        return flaw.fail_in(call, "covariance", "a variance must not be negative");
+        flaw.fail_in(call, "covariance", "a variance must not be negative");
+        break;
       case Kind::asymmetric:
-        return flaw.fail_in(call, "covariance", "the matrix must be symmetric");
+        flaw.fail_in(call, "covariance", "the matrix must be symmetric");
+        break;
       case Kind::indefinite:
-        return fail(call, "the covariance is not positive semi-definite");
+        fail(call, "the covariance is not positive semi-definite");
+        break;
       case Kind::factor:
-        return flaw.fail_in(call, "factor", "it and its square must be finite");
+        flaw.fail_in(call, "factor", "it and its square must be finite");
+        break;
       case Kind::alpha:
-        return fail_at(call, "alpha", flaw.row, flaw.value, "it must be finite and positive");
+        fail_at(call, "alpha", flaw.row, flaw.value, "it must be finite and positive");
+        break;
       case Kind::weight:
-        return fail_at(call, "weights", flaw.row, flaw.value, "it must be finite and not negative");
+        fail_at(call, "weights", flaw.row, flaw.value, "it must be finite and not negative");
+        break;
       case Kind::no_weight:
-        return fail(call, "there is no positive weight");
+        fail(call, "there is no positive weight");
+        break;
     }
   }
 
