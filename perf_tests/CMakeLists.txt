@@ -3,7 +3,7 @@
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 add_executable(kybos_bench EXCLUDE_FROM_ALL main.cpp harness.cpp fills.cpp shapes.cpp generators.cpp kernels.cpp mkl.cpp
-                                            permutations.cpp samples.cpp distributions.cpp logits.cpp)
+                                            permutations.cpp samples.cpp vectors.cpp distributions.cpp logits.cpp)
 target_compile_options(kybos_bench PRIVATE -march=native)
 
 add_executable(kybos_bench_generic EXCLUDE_FROM_ALL main.cpp harness.cpp kernels.cpp)

@@ -47,6 +47,7 @@ void generators();
 void kernels();
 void permutations();
 void samples();
+void vectors();
 void logits();
 void threads();
 void sampling_threads();

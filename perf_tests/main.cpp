@@ -48,6 +48,7 @@ int main(int argc, char** argv) try {
     bench::kernels();
     bench::permutations();
     bench::samples();
+    bench::vectors();
     bench::logits();
   }
 #endif

@@ -75,9 +75,29 @@ std::vector<Work> exponential(double* out, int n) {
   return WAYS(WAY(vdRngExponential, VSL_RNG_METHOD_EXPONENTIAL_ICDF, n, out, 0, 1));
 }
 
+std::vector<Work> normal_vectors(float* out, int n, int dimension, const float* mean, const float* factor) {
+  return WAYS(WAY(vsRngGaussianMV, VSL_RNG_METHOD_GAUSSIANMV_ICDF, n, out, dimension, VSL_MATRIX_STORAGE_FULL,
+                  mean, factor),
+              WAY(vsRngGaussianMV, VSL_RNG_METHOD_GAUSSIANMV_BOXMULLER2, n, out, dimension,
+                  VSL_MATRIX_STORAGE_FULL, mean, factor));
+}
+
+std::vector<Work> normal_vectors(double* out, int n, int dimension, const double* mean,
+                                 const double* factor) {
+  return WAYS(WAY(vdRngGaussianMV, VSL_RNG_METHOD_GAUSSIANMV_ICDF, n, out, dimension, VSL_MATRIX_STORAGE_FULL,
+                  mean, factor),
+              WAY(vdRngGaussianMV, VSL_RNG_METHOD_GAUSSIANMV_BOXMULLER2, n, out, dimension,
+                  VSL_MATRIX_STORAGE_FULL, mean, factor));
+}
+
+std::vector<Work> multinomial(int* out, int n, int trials, int dimension, const double* p) {
+  return WAYS(WAY(viRngMultinomial, VSL_RNG_METHOD_MULTINOMIAL_MULTPOISSON, n, out, trials, dimension, p));
+}
+
 template <class T>
 std::vector<Work> Reals<T>::log_normal(T mu, T sigma) const {
-  return WAYS(REAL_FILL(Lognormal, LOGNORMAL_ICDF, mu, sigma, 0, 1), REAL_FILL(Lognormal, LOGNORMAL_BOXMULLER2, mu, sigma, 0, 1));
+  return WAYS(REAL_FILL(Lognormal, LOGNORMAL_ICDF, mu, sigma, 0, 1),
+              REAL_FILL(Lognormal, LOGNORMAL_BOXMULLER2, mu, sigma, 0, 1));
 }
 
 template <class T>
@@ -123,18 +143,12 @@ std::vector<Work> Reals<T>::beta(T a, T b) const {
 template struct Reals<float>;
 template struct Reals<double>;
 
-std::vector<Work> Counts::bernoulli(double p) const {
-  return WAYS(FILL(viRngBernoulli, BERNOULLI_ICDF, p));
-}
+std::vector<Work> Counts::bernoulli(double p) const { return WAYS(FILL(viRngBernoulli, BERNOULLI_ICDF, p)); }
 
-std::vector<Work> Counts::geometric(double p) const {
-  return WAYS(FILL(viRngGeometric, GEOMETRIC_ICDF, p));
-}
+std::vector<Work> Counts::geometric(double p) const { return WAYS(FILL(viRngGeometric, GEOMETRIC_ICDF, p)); }
 
 // Its other method, POISNORM, puts a normal in the place of a large mean.
-std::vector<Work> Counts::poisson(double mean) const {
-  return WAYS(FILL(viRngPoisson, POISSON_PTPE, mean));
-}
+std::vector<Work> Counts::poisson(double mean) const { return WAYS(FILL(viRngPoisson, POISSON_PTPE, mean)); }
 
 std::vector<Work> Counts::binomial(int trials, double p) const {
   return WAYS(FILL(viRngBinomial, BINOMIAL_BTPE, trials, p));

@@ -14,6 +14,9 @@ std::vector<Work> normal(float* out, int n);
 std::vector<Work> normal(double* out, int n);
 std::vector<Work> exponential(float* out, int n);
 std::vector<Work> exponential(double* out, int n);
+std::vector<Work> normal_vectors(float* out, int n, int dimension, const float* mean, const float* factor);
+std::vector<Work> normal_vectors(double* out, int n, int dimension, const double* mean, const double* factor);
+std::vector<Work> multinomial(int* out, int n, int trials, int dimension, const double* p);
 
 /// These take the parameters of Kybos's distributions, for float and double.
 template <class T>

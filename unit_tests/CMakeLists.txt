@@ -19,11 +19,13 @@ endfunction()
 
 add_test_program(kybos_tests fill generator distribution core math)
 target_compile_options(kybos_tests PRIVATE -O2)
-add_test_program(kybos_sampling_tests sampling)
+add_test_program(kybos_sampling_tests sampling logits)
 target_compile_options(kybos_sampling_tests PRIVATE -O2)
+add_test_program(kybos_vector_tests vectors)
+target_compile_options(kybos_vector_tests PRIVATE -Og)
 
 # The same tests, with the algorithms that a device uses.
-add_test_program(kybos_device_shaped_tests sampling)
+add_test_program(kybos_device_shaped_tests sampling logits)
 target_compile_options(kybos_device_shaped_tests PRIVATE -DKYBOS_SHAPE_FOR_DEVICE -O1)
 set_target_properties(kybos_device_shaped_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
@@ -39,6 +41,8 @@ add_unit_test(unit.1_thread kybos_tests 1 "-Slow.*")
 add_unit_test(unit.3_threads kybos_tests 3 "-Slow.*:Accuracy.*")
 add_unit_test(unit.8_threads kybos_tests 8 "*Fill*:InKernel.*:Layouts.*")
 add_unit_test(unit.slow kybos_tests 2 "Slow.*")
+add_unit_test(vectors.1_thread kybos_vector_tests 1 "*")
+add_unit_test(vectors.3_threads kybos_vector_tests 3 "*")
 
 if(Kybos_ENABLE_BOOST)  # without which some laws have no cdf
   add_test_program(kybos_law_tests laws)

@@ -11,6 +11,7 @@
 #include <kybos/distribution/cauchy.hpp>
 #include <kybos/distribution/chi_squared.hpp>
 #include <kybos/distribution/direction.hpp>
+#include <kybos/distribution/dirichlet.hpp>
 #include <kybos/distribution/exponential.hpp>
 #include <kybos/distribution/frechet.hpp>
 #include <kybos/distribution/from_cdf.hpp>
@@ -26,6 +27,8 @@
 #include <kybos/distribution/logistic.hpp>
 #include <kybos/distribution/maxwell.hpp>
 #include <kybos/distribution/maxwell_juttner.hpp>
+#include <kybos/distribution/multinomial.hpp>
+#include <kybos/distribution/multivariate_normal.hpp>
 #include <kybos/distribution/negative_binomial.hpp>
 #include <kybos/distribution/normal.hpp>
 #include <kybos/distribution/pareto.hpp>
@@ -57,11 +60,16 @@
 #include <kybos/generator/pack.hpp>
 #include <kybos/generator/position.hpp>
 #include <kybos/generator/stateful_rng.hpp>
+#include <kybos/sampling/categorical.hpp>
+#include <kybos/sampling/dynamic_dirichlet.hpp>
+#include <kybos/sampling/dynamic_multinomial.hpp>
+#include <kybos/sampling/dynamic_multivariate_normal.hpp>
 #include <kybos/sampling/gumbel_max.hpp>
 #include <kybos/sampling/gumbel_softmax.hpp>
 #include <kybos/sampling/keyed.hpp>
 #include <kybos/sampling/log_weights.hpp>
 #include <kybos/sampling/permutation.hpp>
+#include <kybos/sampling/piecewise.hpp>
 #include <kybos/sampling/randperm.hpp>
 #include <kybos/sampling/randsample.hpp>
 #include <kybos/sampling/resample.hpp>

@@ -115,6 +115,9 @@ void digest_sampling() {
   print("a race of log-weights", randsample_next(g, Range<int>(1, n), LogWeights(logs), Replace::no));
   print("stratified resampling", resample_next(g, LogWeights(logs), n, Resampling::stratified));
 
+  StatefulRNG noise(Philox4x32(2027));
+  print("a Gumbel-softmax", gumbel_softmax_next(noise, logs, 7.3));
+
   const Kokkos::View<std::int64_t**, Kokkos::LayoutRight> lazy("lazy", 60, 13);
   const Kokkos::View<int*> offsets("offsets", 2);
   for (int row = 0; row < 60; ++row) {
@@ -127,6 +130,35 @@ void digest_sampling() {
   Kokkos::deep_copy(Kokkos::subview(offsets, 1), n);
   keyed_shuffle_inplace(g.streams(), offsets, ids);
   print("a shuffle by ids", ids);
+}
+
+/// Tables and vectors, by a fill and by single draws. Their parameters are products, which invite fusing.
+template <class T>
+void digest_vectors(const std::string& type) {
+  StatefulRNG g(Philox4x32(2026));
+  const T a = g(UniformOpen<T>());
+  const T b = g(UniformOpen<T>());
+  const auto print = [&](const char* name, const auto& distribution) {
+    std::vector<typename std::remove_cvref_t<decltype(distribution)>::result_type> values(n / 10);
+    rand_fill(serial, g, distribution, values);
+    Digest digest;
+    for (const auto& value : values) {
+      digest.add(value);
+      digest.add(g(distribution));
+    }
+    digest.print(name + type);
+  };
+  const T edges[] = {-a * b, a * T(0.3), a * T(0.3), 1 + a};
+  print("constant pieces of ", PiecewiseConstant(serial, edges, std::array{a * b, b, b * b}));
+  print("linear pieces of ", PiecewiseLinear(serial, edges, std::array{a * b, b, T{0}, a * a}));
+  using Normals = MultivariateNormal<T, 3>;
+  print("normal vectors of ", Normals({a * b, 0, b}, {{3, a * b, a}, {a * b, 2, b * b}, {a, b * b, 3}}));
+  print("singular normal vectors of ",
+        Normals({}, {{a * a, a * b, 0}, {a * b, b * b, 0}, {0, 0, a * T(0.7)}}));
+  print("factored normal vectors of ",
+        Normals::from_factor({}, {{a * b, 1, b}, {b * b, a, 2}, {a, a * a, 1}}));
+  print("Dirichlet of ", Dirichlet<T, 4>({a * b, 1, a * T(9.1), b * T(1e-3)}));
+  if constexpr (sizeof(T) == 8) print("multinomial of ", Multinomial<4>(60, {a * b, 0.1, a * a, b}));
 }
 
 }  // namespace
@@ -143,6 +175,8 @@ int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
   digest<Threefry4x64>("private streams of 4x64", private_words);
   digest<ChaCha8>("private streams of ChaCha", private_words);
   digest_sampling();
+  digest_vectors<float>("floats");
+  digest_vectors<double>("doubles");
   test::for_each_formula(
       [](const std::string& name, const auto& distribution) { digest_serially(name, distribution); });
   digest_inlined_formulas();

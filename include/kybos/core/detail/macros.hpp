@@ -24,10 +24,12 @@
 // instruction set. Elsewhere that only serves speed, and would slow down the compiling of debug and sanitizer
 // builds.
 #if defined(KYBOS_COMPILING_KERNELS) || (defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__))
-#define KYBOS_INLINE __attribute__((always_inline)) KYBOS_HOST_DEVICE inline
+#define KYBOS_INLINE_LAMBDA __attribute__((always_inline))
 #else
-#define KYBOS_INLINE KYBOS_FUNCTION
+#define KYBOS_INLINE_LAMBDA
 #endif
+
+#define KYBOS_INLINE KYBOS_INLINE_LAMBDA KYBOS_FUNCTION
 
 #define KYBOS_OUT_OF_LINE __attribute__((noinline)) KYBOS_HOST_DEVICE inline
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kybos/fill/detail/host_fill.hpp>
+#include <kybos/fill/detail/mapped_fill.hpp>
 #include <kybos/fill/detail/vector_rows.hpp>
 
 namespace kybos::detail {

@@ -162,19 +162,13 @@ struct MultinomialPart {
     const GridLevel<Bits> level{from_top ? field ^ Bits(low_mask(attempt_field_bits)) : field};
     const HighLow<V> n = two_sum(to_real(count & Bits(~low_mask(32))), to_real(count & Bits(low_mask(32))));
     const HighLow<V> mean = two_product(n.high, V(p));
-    const V least(least_expanded_mean);
-    const auto small = mean.high < least;
-    CountGuess<V> guess{Bits(0), small};
-    if (any(small)) {
+    const auto steps = [&](const auto& small) KYBOS_INLINE_LAMBDA {
       const V few = where(small, n.high, V(0));
-      guess = CountSteps<V>{exp(product(few, V(log_common))), product(few, V(odds)), V(odds)}(level.lower());
-    }
-    if (any(!small)) {
-      const auto large =
-          CountExpansion<V>(larger(mean.high, least), fused(n.low, V(p), mean.low), p)(normal_of(level.k));
-      guess = {where(small, guess.count, large.count),
-               (small && guess.in_doubt) || (!small && large.in_doubt)};
-    }
+      return CountSteps<V>{exp(product(few, V(log_common))), product(few, V(odds)), V(odds)};
+    };
+    const auto normal = [&]() KYBOS_INLINE_LAMBDA { return normal_of(level.k); };
+    const auto guess =
+        guess_by_lane(HighLow<V>{mean.high, fused(n.low, V(p), mean.low)}, p, level, steps, normal);
     const auto law_of = [p](double trials) { return CountLaw{CountLaw::Kind::binomial, trials, p}; };
     return settled_count(guess, level.k, false, law_of, n.high);
   }

@@ -96,6 +96,21 @@ KYBOS_INLINE Bits settled_count(const CountGuess<V>& guess, Bits k, bool from_to
   return patched(guess.in_doubt, guess.count, settle, k, guess.count, args...);
 }
 
+/// Inverts a Poisson or binomial law in each lane, whose mean is high + low. `steps(small)` gives the
+/// CountSteps of the lanes in that mask, and a first mass of 1 in the others. `normal()` gives the level's
+/// normal.
+template <class V, class Level, class Steps, class NormalOf>
+KYBOS_INLINE CountGuess<V> guess_by_lane(const HighLow<V>& mean, double p, const Level& level,
+                                         const Steps& steps, const NormalOf& normal) {
+  const V least(least_expanded_mean);
+  const auto small = mean.high < least;
+  CountGuess<V> guess{as_bits(V(0)), small};
+  if (any(small)) guess = steps(small)(level.lower());
+  if (!any(!small)) return guess;
+  const auto large = CountExpansion<V>(larger(mean.high, least), mean.low, p)(normal());
+  return {where(small, guess.count, large.count), (small && guess.in_doubt) || (!small && large.in_doubt)};
+}
+
 /// Inverts a Poisson or binomial law.
 class CountFormula : public Takes<1> {
  public:
@@ -174,20 +189,14 @@ class NegativeBinomialFormula {
  private:
   template <class In, class V>
   KYBOS_INLINE static auto poisson(const In& in, V mean) {
-    const V least(least_expanded_mean);
     const V most(0x1p63 - 0x1p35);  // no draw from there overflows
-    const auto small = mean < least;
     const auto level = in.level(2);
-    CountGuess<V> guess{as_bits(V(0)), small};
-    if (any(small)) {
+    const auto steps = [&](const auto& small) KYBOS_INLINE_LAMBDA {
       const V top = where(small, mean, V(0));
-      guess = CountSteps<V>{exp(-top), top, V(0)}(level.lower());
-    }
-    if (any(!small)) {
-      const auto large = CountExpansion<V>(clamp(mean, least, most), V(0), 0)(in.normal(2));
-      guess = {where(small, guess.count, large.count),
-               (small && guess.in_doubt) || (!small && large.in_doubt)};
-    }
+      return CountSteps<V>{exp(-top), top, V(0)};
+    };
+    const auto normal = [&]() KYBOS_INLINE_LAMBDA { return in.normal(2); };
+    const auto guess = guess_by_lane(HighLow<V>{smaller(mean, most), V(0)}, 0, level, steps, normal);
     const auto law_of = [](double lane) { return CountLaw{CountLaw::Kind::poisson, lane}; };
     return where(mean > most, saturated_count(mean), settled_count(guess, level.k, false, law_of, mean));
   }
