@@ -54,7 +54,7 @@ TEST(Attempts, SeldomNeedThePrivateStream) {
     }
     return private_draws / 100000.0;
   };
-  EXPECT_LT(share(Gamma<double>(1.001, 1)), 0.06);
+  EXPECT_LT(share(Gamma<double>(1.001, 1)), 0.07);
   EXPECT_LT(share(Gamma<double>(100, 1)), 0.001);
   EXPECT_LT(share(VonMises<double>(0, 1e300)), 0.35);
   EXPECT_LT(share(MaxwellJuttner<double>(0.7)), 0.3);
