@@ -86,23 +86,51 @@ class ShortRows {
   int n_, step_;
 };
 
-/// The same for K longer draws, a vector of each one's components at a time.
+/// The same for W vectors of components from `first` on, of K longer draws. Their normals are `pitch` apart.
+template <int K, int W, class T>
+HWY_ATTR inline void correlate_tile(const NormalVectorRecipe<T>& recipe, int first, const T* z, i64 pitch,
+                                    T* out) {
+  using P = Pack<T, W>;
+  const i64 n = recipe.dimension;
+  Words<P, K> sums;
+  KYBOS_UNROLL
+  for (P& sum : sums) sum = P::load(recipe.mean + first);
+  for (int j = first + P::size - 1; j >= 0; --j) {
+    const P column = P::load(recipe.factor + j * n + first);
+    KYBOS_UNROLL
+    for (int i = 0; i < K; ++i) sums[i] = fused(column, P(z[i * pitch + j]), sums[i]);
+  }
+  KYBOS_UNROLL
+  for (int i = 0; i < K; ++i) sums[i].store(out + i * n + first);
+}
+
 template <int K, class T>
-HWY_ATTR inline void correlate_long_rows(const NormalVectorRecipe<T>& recipe, const T* z, T* out) {
-  const Tag<T> d;
-  const int n = recipe.dimension;
-  for (int last = n; last > 0; last -= lanes<T>) {
-    const int first = larger(last - lanes<T>, 0);
-    Pack<T, K> sum;
-    KYBOS_UNROLL
-    for (auto& vector : sum.v) vector = hn::LoadU(d, recipe.mean + first);
-    for (int j = first + lanes<T> - 1; j >= 0; --j) {
-      const auto column = hn::LoadU(d, recipe.factor + j * n + first);
-      KYBOS_UNROLL
-      for (int i = 0; i < K; ++i) sum.v[i] = hn::MulAdd(column, hn::Set(d, z[i * n + j]), sum.v[i]);
-    }
-    KYBOS_UNROLL
-    for (int i = 0; i < K; ++i) hn::StoreU(sum.v[i], d, out + i * n + first);
+KYBOS_KERNEL void correlate_long_rows(const NormalVectorRecipe<T>& recipe, const T* z, T* out) {
+  for (int last = recipe.dimension; last > 0; last -= lanes<T>)
+    correlate_tile<K, 1>(recipe, larger(last - lanes<T>, 0), z, recipe.dimension, out);
+}
+
+/// A strip of the factor serves all the rows while it is in the cache. The strips go from the last components
+/// to the first, which no earlier component needs.
+template <class T>
+KYBOS_KERNEL void transform(const CorrelatingRecipe<T>& given, BitWindow /*window*/, int rows, void* memory,
+                            Retries& /*retries*/) {
+  constexpr int K = 4;
+  constexpr int W = vector_bytes == 64 ? 4 : 2;
+  constexpr int strip = W * lanes<T>;
+  const NormalVectorRecipe<T> recipe = given;
+  const i64 n = recipe.dimension;
+  T* const out = static_cast<T*>(memory);
+  // The strip that is left over at the start overlaps the next, so it works from a copy.
+  T leading[CorrelatingRecipe<T>::most_rows][unsigned{strip}];
+  for (int i = 0; i < rows; ++i) std::memcpy(leading[i], out + i * n, sizeof leading[i]);
+  for (int last = recipe.dimension; last > 0; last -= strip) {
+    const int first = larger(last - strip, 0);
+    const T* const z = first > 0 ? out : leading[0];
+    const i64 pitch = first > 0 ? n : strip;
+    int i = 0;
+    for (; i + K <= rows; i += K) correlate_tile<K, W>(recipe, first, z + i * pitch, pitch, out + i * n);
+    for (; i < rows; ++i) correlate_tile<1, W>(recipe, first, z + i * pitch, pitch, out + i * n);
   }
 }
 

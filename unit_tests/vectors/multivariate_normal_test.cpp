@@ -173,11 +173,11 @@ TEST(MultivariateNormal, RefusesWhatIsNoCovarianceAtAnyScale) {
 
 template <class T>
 void expect_normal_kernels_agree() {
-  for (const int n : {1, 2, 3, 4, 5, 8, 9, 16, 17, 50, 300}) {
+  for (const int n : {1, 2, 3, 4, 5, 8, 9, 16, 17, 50, 64, 67, 300}) {
     const auto mean = host_draws(Normal<T>(), n);
     const auto law = DynamicMultivariateNormal<T, Kokkos::HostSpace>::from_factor(
         serial, view_of(mean), random_matrix<T>(n, std::min(n, 60), 3, n));
-    expect_kernels_agree(law, 1 + (sizeof(T) == 4 && n < 20 ? 100000 : 6000) / n);  // some floats are refined
+    expect_kernels_agree(law, 1 + (sizeof(T) == 4 && n < 70 ? 100000 : 6000) / n);  // some floats are refined
   }
 }
 

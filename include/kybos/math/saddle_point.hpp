@@ -10,10 +10,11 @@ namespace kybos::detail {
 /// log(n!) less Stirling's approximation to it, for any real n above 0.
 KYBOS_INLINE double stirling_error(double n) {
   double shift = 0;
-  for (; n < 10; ++n) {  // each step is (n + 1/2) log(1 + 1/n) - 1
+  while (n < 10) {  // each step is (n + 1/2) log(1 + 1/n) - 1
     const double v = 0.5 / (n + 0.5);
     shift += v < 0.17 ? product(polynomial(v * v, log_series(0.0)), v * v / 2)
                       : fused(n + 0.5, log_ratio(n + 1, n), -1.0);
+    n += 1;
   }
   const Words<double, 7> series{1.0 / 12,   -1.0 / 360,      1.0 / 1260, -1.0 / 1680,
                                 1.0 / 1188, -691.0 / 360360, 1.0 / 156};

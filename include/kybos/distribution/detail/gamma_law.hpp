@@ -3,6 +3,7 @@
 
 #include <kybos/distribution/detail/attempted.hpp>
 #include <kybos/distribution/detail/formulas/gammas.hpp>
+#include <kybos/distribution/detail/recipes.hpp>
 #include <kybos/math/incomplete.hpp>
 #include <kybos/math/saddle_point.hpp>
 
@@ -17,6 +18,17 @@ KYBOS_INLINE double half_of_degrees(const char* call, T degrees) {
 /// The scale times a standard gamma y, or over it.
 template <class Self, class T, bool Inverted>
 class GammaLaw : public AttemptedReal<Self, T, GammaFormula<Inverted>> {
+ public:
+  /// With shape 1 and an ordinary scale, an exponential's kernel gives the same doubles sooner.
+  template <class Run>
+  bool with_recipe(Run run) const {
+    if constexpr (!Inverted && std::is_same_v<T, double>) {
+      if (wide_shape() == 1 && wide_scale() > 0x1p-900 && wide_scale() < 0x1p900)
+        return run(ExponentialRecipe<T>{wide_scale()});
+    }
+    return run(this->formula());
+  }
+
  protected:
   KYBOS_INLINE GammaLaw(double shape, double scale)
       : GammaLaw::Attempted({StandardGamma(shape), scale, positive_values<T, double>(scale)}) {}

@@ -26,8 +26,13 @@ struct NormalVector {
   KYBOS_INLINE int bits() const { return factor.n * Normal<T>::bits(); }
 
   template <class Source, class Row>
+  KYBOS_INLINE void sample_normals(Source& source, const Row& z) const {
+    for (int j = 0; j < factor.n; ++j) z[j] = source(Normal<T>());
+  }
+
+  template <class Source, class Row>
   KYBOS_INLINE void sample(Source& source, const Row& x) const {
-    for (int j = 0; j < factor.n; ++j) x[j] = source(Normal<T>());
+    sample_normals(source, x);
     with_fma([](NormalVector law, Row z) { law.correlate(z); }, *this, x);
   }
 

@@ -3,6 +3,7 @@
 
 #include <kybos/core/detail/vector_types.hpp>
 #include <kybos/fill/detail/host_fill.hpp>
+#include <kybos/fill/detail/long_normal_rows.hpp>
 
 namespace kybos::detail {
 
@@ -197,6 +198,11 @@ void fill_share(const Draws<G, D>& draws, const VectorRows<T, Rank>& out, i64 pa
   const i64 share = groups_of(out.size(), parts);
   const i64 first = smaller(part * share, out.size());
   const i64 count = smaller(share, out.size() - first);
+  if constexpr (HasLaw<D> && !FixedDimension<D>) {
+    if (out.elements.shape.is_contiguous() && fill_long_rows(draws.at(first), draws.distribution.law(), count,
+                                                             out.elements.data + first * out.length))
+      return;
+  }
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= max_scattered_size) {
     if (has_buffered_rows(draws)) {
       if (out.elements.shape.is_contiguous()) {

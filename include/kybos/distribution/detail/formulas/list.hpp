@@ -12,8 +12,8 @@
 namespace kybos::detail {
 
 template <class T>
-using VectorFormulas =
-    List<PieceRecipe<T, false>, PieceRecipe<T, true>, NormalVectorRecipe<T>, DirichletFormula<T>>;
+using VectorFormulas = List<PieceRecipe<T, false>, PieceRecipe<T, true>, NormalVectorRecipe<T>,
+                            CorrelatingRecipe<T>, DirichletFormula<T>>;
 
 /// Recipes of one field, and those that read a window in their own way.
 using FieldFormulas =

@@ -42,4 +42,11 @@ struct NormalVectorRecipe {
   const T* factor;  // by columns
 };
 
+/// Turns whole rows of standard normals into draws, in place. It reads no bits.
+template <class T>
+struct CorrelatingRecipe : NormalVectorRecipe<T> {
+  static constexpr int least_dimension = 64;
+  static constexpr int most_rows = 32;
+};
+
 }  // namespace kybos::detail
