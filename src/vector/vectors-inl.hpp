@@ -97,6 +97,10 @@ HWY_ATTR inline void correlate_tile(const NormalVectorRecipe<T>& recipe, int fir
   for (P& sum : sums) sum = P::load(recipe.mean + first);
   for (int j = first + P::size - 1; j >= 0; --j) {
     const P column = P::load(recipe.factor + j * n + first);
+    if constexpr (W > 1) {  // the columns are pages apart
+      for (int at = 0; at < P::size; at += 64 / int{sizeof(T)})
+        __builtin_prefetch(recipe.factor + larger(j - 12, 0) * n + first + at);
+    }
     KYBOS_UNROLL
     for (int i = 0; i < K; ++i) sums[i] = fused(column, P(z[i * pitch + j]), sums[i]);
   }
@@ -115,8 +119,8 @@ KYBOS_KERNEL void correlate_long_rows(const NormalVectorRecipe<T>& recipe, const
 template <class T>
 KYBOS_KERNEL void transform(const CorrelatingRecipe<T>& given, BitWindow /*window*/, int rows, void* memory,
                             Retries& /*retries*/) {
-  constexpr int K = 4;
-  constexpr int W = vector_bytes == 64 ? 4 : 2;
+  constexpr int K = vector_bytes == 32 ? 4 : 8;
+  constexpr int W = 2;
   constexpr int strip = W * lanes<T>;
   const NormalVectorRecipe<T> recipe = given;
   const i64 n = recipe.dimension;

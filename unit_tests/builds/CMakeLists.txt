@@ -66,6 +66,9 @@ add_misuse_test(CONST_ROWS "kybos::shuffle_rows_inplace: each array must be a Vi
 add_misuse_test(REAL_OFFSETS "kybos::segmented_shuffle_inplace: the offsets must be integers")
 add_misuse_test(COUNT_AFTER_REPLACE "kybos::randsample_next: the arguments are")
 add_misuse_test(TEMPORARY_WEIGHTS "deleted")
+add_misuse_test(UNSIGNED_CDF "kybos::FromCdf: the function's parameter must be")
+add_misuse_test(FEW_WEIGHTS "deleted")
+add_misuse_test(INTEGER_GAMMA "write 2.0, not 2")
 if(NOT Kokkos_ENABLE_CUDA) # nvcc has other flags for these
   add_misuse_test(DROPPED_GENERATOR "nodiscard" -Werror)
   add_misuse_test(FAST_MATH "remove -ffast-math" -ffast-math)

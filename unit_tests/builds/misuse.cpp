@@ -38,6 +38,12 @@ int main() {  // NOLINT(*-exception-escape)
   static_cast<void>(randsample_next(rng, view, Replace::no, 5));
 #elif defined(TEMPORARY_WEIGHTS)
   static_cast<void>(WeightedPick(std::vector{1.0, 2.0}));
+#elif defined(UNSIGNED_CDF)
+  static_cast<void>(FromCdf([](std::size_t k) { return k < 3 ? 0.5 : 1.0; }));
+#elif defined(FEW_WEIGHTS)
+  static_cast<void>(Multinomial<4>(10, {1, 2}));
+#elif defined(INTEGER_GAMMA)
+  static_cast<void>(Gamma(2, 1));
 #elif defined(WRONG_SPACE)  // for scripts/check-cuda
   const Kokkos::View<double*, Kokkos::HostSpace> on_host;
 #if WRONG_SPACE == 1

@@ -207,6 +207,7 @@ TEST(Transformed, FallingAndFlatMaps) {
   EXPECT_NEAR(inverse.quantile(std::exp(-0.5)), 2, 1e-14);
   EXPECT_EQ(inverse.cdf(-1), 0);
   EXPECT_EQ(inverse.quantile(0), 0);
+  EXPECT_GT(inverse.quantile(1e-30), 0);
   EXPECT_EQ(inverse.quantile(1), infinity);
 
   const Transformed rectified(

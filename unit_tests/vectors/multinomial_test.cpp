@@ -101,7 +101,7 @@ TEST(Multinomial, AllRoutesAgree) {
 }
 
 TEST(Multinomial, RefusesBadParameters) {
-  EXPECT_INVALID(Counts3(-1, {1, 1, 1}), "kybos::Multinomial: n = -1, but it must be from 0 to 2^63 - 1");
+  EXPECT_INVALID(Counts3(-1, {1, 1, 1}), "kybos::Multinomial: n = -1, but it must be a whole number from 0");
   EXPECT_INVALID(Counts3(ones, {1, 1, 1}), "n = 18446744073709551615");
   EXPECT_INVALID(Counts3(1, {1, -1, NAN}), "weights[1] = -1, but it must be finite and not negative");
   EXPECT_INVALID(Counts3(0, {0, 0, 0}), "there is no positive weight");

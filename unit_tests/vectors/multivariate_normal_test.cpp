@@ -141,6 +141,25 @@ TEST(MultivariateNormal, TakesASmoothFieldWhoseRankIsLostInRounding) {
   for (int i = 0; i < n * n; ++i) ASSERT_NEAR(product.data()[i], c.data()[i], 2e-12) << i;
 }
 
+TEST(MultivariateNormal, KeepsASmallVarianceInFloat) {
+  constexpr int n = 200;
+  const HostRows<float> c("covariance", n, n);
+  for (int i = 0; i < n * n; ++i) c.data()[i] = i / n == i % n ? 1 : 0.9999F;
+  const std::vector<float> mean(n);
+  const DynamicMultivariateNormal law(serial, view_of(mean), c);
+  double variance = 0;
+  for (int j = 0; j < n; ++j) variance += std::pow(law.factor(n - 1, j) - law.factor(n - 2, j), 2);
+  EXPECT_NEAR(variance, 2e-4, 2e-6);
+  EXPECT_TRUE(std::isfinite(law.logpdf(mean)));
+}
+
+template <class Law>
+constexpr int short_lists_taken = requires { Law({5, 5}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}); } +
+                                  requires { Law({5, 5, 5}, {{1, 0}, {0, 1}}); } + requires {
+                                    Law::from_factor({5, 5}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+                                  } + requires { Law::from_factor({5, 5, 5}, {{1, 0}, {0, 1}}); };
+static_assert(short_lists_taken<Normal3> == 0);
+
 TEST(MultivariateNormal, RefusesWhatIsNoCovarianceAtAnyScale) {
   for (const double s : {1e-150, 1.0, 1e150}) {
     const auto with = [s](double r, double other) {

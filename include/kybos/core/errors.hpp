@@ -89,6 +89,18 @@ KYBOS_INLINE double chance_of_success(const char* call, double p) {
   return settled(p);
 }
 
+/// Returns a number of trials, n.
+template <class T>
+KYBOS_INLINE i64 trials_parameter(const char* call, T n) {
+  constexpr const char* need = "it must be a whole number from 0 to 2^63 - 1";
+  if constexpr (Real<T>) {
+    require(is_count(n), call, "n", n, need);
+  } else {
+    require(!is_negative(n) && fits<i64>(n), call, "n", n, need);
+  }
+  return static_cast<i64>(n);
+}
+
 /// Returns a count or an index as an unsigned integer of at least 64 bits.
 template <Integer T>
 KYBOS_INLINE auto count_parameter(const char* call, const char* name, T value) {

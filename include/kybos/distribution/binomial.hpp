@@ -10,7 +10,11 @@ namespace kybos {
 
 class Binomial : public detail::AttemptedCount<Binomial, detail::CountFormula> {
  public:
-  KYBOS_INLINE Binomial(std::int64_t n, double p) : Attempted(checked(n, p)), p_(p) {}
+  /// n may be of a real type, such as 1e6, if it is a whole number.
+  template <class Count>
+    requires detail::Integer<Count> || detail::Real<Count>
+  KYBOS_INLINE Binomial(Count n, double p)
+      : Attempted(checked(detail::trials_parameter(name(), n), p)), p_(p) {}
 
   KYBOS_INLINE std::int64_t n() const { return formula().trials(); }
   KYBOS_INLINE double p() const { return p_; }
@@ -19,7 +23,6 @@ class Binomial : public detail::AttemptedCount<Binomial, detail::CountFormula> {
   KYBOS_LAW(Binomial)
 
   KYBOS_INLINE static detail::CountFormula checked(std::int64_t n, double p) {
-    detail::count_parameter(name(), "n", n);
     return detail::with_fma(
         [](std::int64_t trials, double chance) { return detail::CountFormula(trials, chance); }, n,
         detail::probability_parameter(name(), "p", p));

@@ -15,6 +15,9 @@ template <class Cdf, class T = detail::ArgumentOf<Cdf, double>>
 class FromCdf {
   static_assert(detail::Real<T> || (detail::Integer<T> && std::numeric_limits<T>::digits < 64),
                 "kybos::FromCdf: the values must be float, double, or integers that std::int64_t holds");
+  static_assert(
+      detail::TakesWhole<Cdf, int> || !detail::TakesWhole<Cdf, bool>,
+      "kybos::FromCdf: the function's parameter must be a float, a double, an int or a std::int64_t");
   static_assert(std::is_invocable_r_v<double, const Cdf&, T>,
                 "kybos::FromCdf: the function must take a value and return a probability");
 

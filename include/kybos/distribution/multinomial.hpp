@@ -28,6 +28,11 @@ class Multinomial {
     detail::prepare_multinomial(detail::Known<N>(), weights, parts_.data()).check(name());
   }
 
+  /// This refuses a short list, which C++ would pad with zeros.
+  template <detail::Integer Trials, std::size_t M>
+    requires(M < length)
+  Multinomial(Trials, const double (&weights_are_too_few)[M]) = delete;
+
   template <class Vector = result_type>
   KYBOS_FUNCTION double pmf(const Vector& counts) const {
     return Kokkos::exp(logpmf(counts));

@@ -57,6 +57,23 @@ class MultivariateNormal {
     return result;
   }
 
+  /// These refuse short lists, which C++ would pad with zeros.
+  template <std::size_t M, class Other = T[length][length]>
+    requires(M < length)
+  MultivariateNormal(const T (&mean_is_too_short)[M], const Other&) = delete;
+
+  template <std::size_t Rows, std::size_t Columns, class Other = T[length]>
+    requires(Rows < length || Columns < length)
+  MultivariateNormal(const Other&, const T (&covariance_is_too_small)[Rows][Columns]) = delete;
+
+  template <std::size_t M, class Other = T[length][length]>
+    requires(M < length)
+  static void from_factor(const T (&mean_is_too_short)[M], const Other&) = delete;
+
+  template <std::size_t Rows, std::size_t Columns, class Other = T[length]>
+    requires(Rows < length)
+  static void from_factor(const Other&, const T (&factor_has_too_few_rows)[Rows][Columns]) = delete;
+
   KYBOS_INLINE const result_type& mean() const { return mean_; }
 
   /// An entry of L.

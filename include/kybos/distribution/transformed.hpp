@@ -109,8 +109,8 @@ class Transformed : public detail::Wrapper<Base> {
   KYBOS_FUNCTION Y quantile(P u) const {
     detail::probability_parameter("Transformed", "u", u);
     const auto level = static_cast<double>(u);
-    if (increases()) return image(base_quantile(level));
-    if (detail::Real<X> || u == 0 || u == 1) return image(base_quantile(1 - level));
+    if (u == 0 || u == 1) return image(base_quantile(increases() ? level : 1 - level));
+    if (increases() || detail::Real<X>) return image(base_quantile(inside(increases() ? level : 1 - level)));
     // A level that the cdf takes exactly belongs to the lower y, which is the higher x.
     const auto passed = [u](double before) { return static_cast<P>(1 - before) < u; };
     return image(base_quantile(detail::generalised_inverse(passed, 1, 0.0, 1.0)));
@@ -129,10 +129,16 @@ class Transformed : public detail::Wrapper<Base> {
     return monotone_ == Monotone::increasing;
   }
 
-  KYBOS_ALLOW_HOST_TYPES
-  KYBOS_FUNCTION X base_quantile(double u) const {
-    return this->base().quantile(static_cast<std::conditional_t<detail::Real<X>, X, double>>(u));
+  using BaseLevel = std::conditional_t<detail::Real<X>, X, double>;
+
+  /// The nearest level that does not round to an end.
+  KYBOS_INLINE static double inside(double u) {
+    using F = detail::Format<BaseLevel>;
+    return detail::clamp(u, double{F::least}, 1 - double{F::epsilon} / 2);
   }
+
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_FUNCTION X base_quantile(double u) const { return this->base().quantile(static_cast<BaseLevel>(u)); }
 
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_FUNCTION double log_of_branches(const Y& y) const {

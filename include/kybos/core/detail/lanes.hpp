@@ -186,6 +186,12 @@ KYBOS_INLINE bool is_finite(T value) {
   return absolute(value) <= Format<T>::max;
 }
 
+/// Whether it is a whole number from 0 to 2^63 - 1.
+template <Real T>
+KYBOS_INLINE bool is_count(T value) {
+  return value >= 0 && value < T{0x1p63} && value == round_down(value);
+}
+
 /// Whether it is positive and finite, and has all its digits.
 KYBOS_INLINE bool is_normal(double value) {
   return value >= Format<double>::least_normal && value <= Format<double>::max;

@@ -132,7 +132,9 @@ class PivotedFactoring {
     int best = 0;
     for (int i = 1; i < n; ++i) best = rest_(i, i) > rest_(best, best) ? i : best;
     const T pivot = rest_(best, best);
-    const T noise = 4 * rounding_noise<T>(n);
+    // A float has too few digits to allow for the worst rounding: that would drop variances which users mean.
+    const T likely = (16 + 4 * square_root(static_cast<T>(n))) * Format<T>::epsilon;
+    const T noise = smaller(4 * rounding_noise<T>(n), sizeof(T) == 4 ? likely : 1);
     bool is_usable = pivot > noise;
     for (int i = 0; i < n; ++i) is_usable = is_usable && absolute(rest_(i, best)) <= 2 * pivot;
     if (!is_usable) return false;

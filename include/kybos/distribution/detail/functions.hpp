@@ -127,6 +127,22 @@ class CountFunctions {
     return k < ends.low ? 0 : k >= ends.high ? 1 : self().cumulative(k);
   }
 
+  /// The same for a real x, which need not be a count.
+  template <Real X>
+  KYBOS_FUNCTION double pmf(X x) const {
+    return is_count(x) ? pmf(static_cast<i64>(x)) : absolute(x) >= 0 ? 0 : double{x};
+  }
+
+  template <Real X>
+  KYBOS_FUNCTION double logpmf(X x) const {
+    return is_count(x) ? logpmf(static_cast<i64>(x)) : std::log(pmf(x));
+  }
+
+  template <Real X>
+  KYBOS_FUNCTION double cdf(X x) const {
+    return is_count(round_down(x)) ? cdf(static_cast<i64>(x)) : x < 0 ? 0 : x > 0 ? 1 : double{x};
+  }
+
   /// The least k with cdf(k) >= u. For u = 0 and 1, the ends of the support.
   KYBOS_FUNCTION T quantile(double u) const {
     probability_parameter(Self::name(), "u", u);

@@ -6,12 +6,6 @@
 
 namespace kybos::detail {
 
-template <Integer Trials>
-KYBOS_INLINE i64 trials_parameter(const char* call, Trials n) {
-  require(!is_negative(n) && fits<i64>(n), call, "n", n, "it must be from 0 to 2^63 - 1");
-  return static_cast<i64>(n);
-}
-
 /// It sums the weights from the last, and never subtracts, so a small one keeps its digits beside a large
 /// one.
 template <class Size, class Given>
