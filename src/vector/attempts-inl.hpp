@@ -94,8 +94,7 @@ struct ColumnReader {
 /// The counts loop until their slowest lane is done, which costs less for each lane if there are many.
 template <class Formula>
 using AttemptLanes =
-    Pack<double, pack_vectors<double>(
-                     OneOf<Formula, CountFormula, NegativeBinomialFormula> || vector_bytes == 32 ? 4 : 2)>;
+    Pack<double, OneOf<Formula, CountFormula, NegativeBinomialFormula> ? 4 : larger(2, 8 / lanes<double>)>;
 
 KYBOS_KERNEL void prepare_columns(Columns& columns, int fields, unsigned normals, int count) {
   // Lanes past the count get the median, which takes no rare path.
