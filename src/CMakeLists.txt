@@ -7,7 +7,7 @@ set(KYBOS_STRICT_WARNINGS ${KYBOS_STRICT_WARNINGS} PARENT_SCOPE)
 
 function(kybos_add_compiled_library name)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  set(sources attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp scatter.cpp
+  set(sources attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp private_bits.cpp scatter.cpp
               order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
   list(TRANSFORM sources PREPEND "${here}/")
   add_library(${name} ${sources})
@@ -21,7 +21,8 @@ function(kybos_add_compiled_library name)
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
   target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
   # Loading two fields as one vector stalls if they were just stored apart.
-  set_source_files_properties("${here}/blocks.cpp" PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  set_source_files_properties("${here}/blocks.cpp" "${here}/private_bits.cpp"
+                              PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
   if(Kybos_ENABLE_WERROR)
     target_compile_options(${name} PRIVATE ${KYBOS_STRICT_WARNINGS})
   endif()

@@ -54,18 +54,18 @@ void transform_attempts(const Transform<Recipes>& transforms, const Formula& for
   const auto kernel = [&](const Columns& in, int n, void* values) {
     return static_cast<const AttemptKernel<Formula>&>(kernels).run(formula, in, n, values);
   };
-  const Wide<3> position = position_of(start);
+  const Words<u64, 3> position = start.position().words();
   const auto bits = static_cast<u64>(fixed_bits(formula.fields(), is_screened(formula)));
   std::optional<typename Core::Key> key;
   const auto write = [&](u64 index, const std::uint16_t* draws, int n, u64* top) {
     if constexpr (Core::has_streams) {
       u64 numbers[across_group]{};
-      for (int i = 0; i < n; ++i) numbers[i] = position.limbs[0] + draws[i] * bits;
-      if (!key) key = Access::id(start).private_stream(position).key;
+      for (int i = 0; i < n; ++i) numbers[i] = position[0] + draws[i] * bits;
+      if (!key) key = Access::id(start).private_key(position);
       write_across<Core>(*key, index, numbers, n, top);
     }
   };
-  const bool share_a_key = Core::has_streams && ~position.limbs[0] >= chunk_bits;
+  const bool share_a_key = Core::has_streams && ~position[0] >= chunk_bits;
   using Part = std::remove_cvref_t<decltype(first_part(*out))>;
   run_attempts(kernels,
                {kernel,

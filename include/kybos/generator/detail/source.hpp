@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kybos/generator/detail/private_reader.hpp>
+#include <kybos/generator/generator.hpp>
 
 namespace kybos::detail {
 
@@ -28,8 +29,10 @@ class Source {
     finish();
     const u64 offset = private_used_;
     private_used_ += static_cast<u64>(count);
-    KOKKOS_IF_ON_HOST((return private_bits(origin_(used_), offset, count, private_reader_);))
-    KOKKOS_IF_ON_DEVICE((return private_bits(origin_(used_), offset, count);))
+    KOKKOS_IF_ON_HOST(
+        (if (offset == 0) start_private_reader(); return private_bits(private_reader_, offset, count);))
+    KOKKOS_IF_ON_DEVICE((const auto rng = origin_(used_);
+                         return private_bits(Access::id(rng), Access::room(rng), offset, count);))
   }
 
   /// One draw of another distribution, as a part of this one. It gets its own fixed bits if that many are
@@ -49,6 +52,11 @@ class Source {
   }
 
  private:
+  KYBOS_INLINE void start_private_reader() {
+    const auto rng = origin_(used_);
+    private_reader_.start(Access::id(rng), Access::room(rng));
+  }
+
   KYBOS_INLINE void finish() {
     if (used_ < end_) reader_.skip(end_ - used_);
     used_ = end_;

@@ -80,16 +80,12 @@ struct StreamId {
     }
   }
 
-  /// The private stream of the draw at a position. Its key depends only on the position's upper limbs.
-  KYBOS_INLINE StreamId private_stream(const Wide<3>& position) const
+  /// The key of the private stream of the draw at a position, whose lowest limb is that stream's number.
+  KYBOS_INLINE Key private_key(const Words<u64, 3>& position) const
     requires Core::has_streams
   {
-    const u64 middle = position.limbs[1];
-    StreamId stream = Core::counter_bits == 256
-                          ? tagged(number, private_kind + 256 * position.limbs[2], middle)
-                          : tagged(number, private_kind + 256 * middle);
-    stream.number = position.limbs[0];
-    return stream;
+    return Core::counter_bits == 256 ? tagged(number, private_kind + 256 * position[2], position[1]).key
+                                     : tagged(number, private_kind + 256 * position[1]).key;
   }
 
   /// Where the counter has no stream number, a 62-bit position leaves room for four private blocks a key.
