@@ -153,6 +153,11 @@ def mills_series() -> str:
     return series("mills_series", DOUBLE, about, fit(scaled, mp.mpf(-1), mp.mpf(1), 25))
 
 
+def centre_series() -> str:
+    values = fit(lambda y: (mp.ncdf(mp.sqrt(y)) - 0.5) / mp.sqrt(y), mp.mpf(0), mp.mpf(9) / 16, 9)
+    return series("centre_series", DOUBLE, "P, where the normal CDF is 1/2 + z P(z^2) for |z| up to 3/4.", values)
+
+
 def gauss_rule() -> list[str]:
     nodes, weights = mp.gauss_quadrature(16, "legendre")
     return [
@@ -165,7 +170,7 @@ def headers() -> dict[str, str]:
     normal = ["template <class T>\nstruct NormalTable;\n", normal_table(FLOAT), normal_table(DOUBLE)]
     exp = [exp_series(DOUBLE, 11), exp_series(FLOAT, 6)]
     tan = [tan_series(DOUBLE, 11), tan_series(FLOAT, 5)]
-    every = [*log_series(), *exp, *tan, atan_series(), mills_series(), *gauss_rule()]
+    every = [*log_series(), *exp, *tan, atan_series(), mills_series(), centre_series(), *gauss_rule()]
     return {
         "normal_table.hpp": header("The rational functions of inverse_normal.hpp, one a row.", "\n".join(normal)),
         "series.hpp": header("The coefficients of the functions in math/.", "\n".join(every)),

@@ -2,7 +2,7 @@
 // and once in 2^16 draws it needs more of them, from the private stream.
 #pragma once
 
-#include <kybos/distribution/detail/formulas/counts.hpp>
+#include <kybos/distribution/detail/formulas/trials.hpp>
 #include <kybos/distribution/detail/functions.hpp>
 
 namespace kybos {

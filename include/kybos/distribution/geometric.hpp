@@ -3,7 +3,7 @@
 // private stream. Both saturate: a count that a std::int64_t cannot hold becomes the largest that it can.
 #pragma once
 
-#include <kybos/distribution/detail/formulas/counts.hpp>
+#include <kybos/distribution/detail/formulas/trials.hpp>
 #include <kybos/distribution/detail/functions.hpp>
 
 namespace kybos {

@@ -1,9 +1,8 @@
 // The generalised inverse of a distribution function: the least x with cdf(x) >= u.
 //
 // The search keeps a bracket of representable values and ends when one is left, so the answer is exact, at
-// jumps and flat stretches too. It interpolates where three points pass Chandrupatla's test (Advances in
-// Engineering Software 28, 1997), and otherwise splits the bracket. If that has not finished soon, it bisects
-// the values' ranks.
+// jumps and flat stretches too. It interpolates where three points pass Chandrupatla's test, and otherwise
+// splits the bracket. If that has not finished soon, it bisects the values' ranks.
 //
 // To invert an upper tail with all its digits, pass the negatives of that tail and of its level.
 #pragma once

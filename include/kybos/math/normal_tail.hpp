@@ -21,8 +21,8 @@ KYBOS_INLINE V mills_ratio(V z) {
 
 /// Q(z), for any z but NaN.
 KYBOS_INLINE double normal_tail(double z) {
-  if (z == 0) return 0.5;
   const double distance = absolute(z);
+  if (distance < 0.75) return fused(-z, polynomial(z * z, centre_series(0.0)), 0.5);
   if (distance > 39) return z < 0 ? 1 : 0;
   const HighLow<double> exponent = two_product(distance, -distance / 2);
   const double ratio = mills_ratio(distance) * 0.398942280401432677940;

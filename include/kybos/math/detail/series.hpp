@@ -75,6 +75,14 @@ KYBOS_INLINE constexpr Words<double, 25> mills_series(double /*type*/) {
      0x1.64854c5ca97c1p-32};
 }
 
+/// P, where the normal CDF is 1/2 + z P(z^2) for |z| up to 3/4.
+KYBOS_INLINE constexpr Words<double, 9> centre_series(double /*type*/) {
+  return
+    {0x1.9884533d4365p-2, -0x1.1058377e2ce86p-4, 0x1.46d0429760c63p-7, -0x1.37403f66dd2ebp-10,
+     0x1.e42b0a974692ep-14, -0x1.3ce88a296d778p-17, 0x1.6574c48f9beeap-21, -0x1.5fc2e180f46p-25,
+     0x1.13a9c1f2bab3dp-29};
+}
+
 /// The positive nodes of Gauss and Legendre's rule of 16.
 KYBOS_INLINE constexpr Words<double, 8> gauss_nodes(double /*type*/) {
   return
