@@ -24,7 +24,7 @@ struct LastKey {
 template <class Core>
 u64 private_bits(PrivateReader<Core>& reader, u64 offset, int count) noexcept {
   return reader.take(offset, count, offset == 0, [](const auto& id, const Words<u64, 3>& position) {
-    thread_local LastKey<Core> last;
+    static thread_local LastKey<Core> last;
     return last.of(id, position);
   });
 }
