@@ -36,7 +36,8 @@ VSLStreamStatePtr stream() {
   }
 #endif
 
-// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): without oneMKL
+// These checks misjudge a build without oneMKL.
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter, *-member-functions-to-static)
 namespace bench::mkl {
 
 std::vector<Work> bits(std::uint64_t* out, int n) {
@@ -159,4 +160,4 @@ std::vector<Work> Counts::negative_binomial(double successes, double p) const {
 }
 
 }  // namespace bench::mkl
-// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter, *-member-functions-to-static)
