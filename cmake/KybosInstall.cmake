@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Kybos")
 
 install(TARGETS kybos kybos_compiled EXPORT KybosTargets)
+if(Kybos_ENABLE_MPI)
+  install(TARGETS kybos_mpi kybos_mpi_compiled EXPORT KybosTargets)
+endif()
 install(DIRECTORY include/kybos TYPE INCLUDE)
 install(EXPORT KybosTargets NAMESPACE Kybos:: DESTINATION "${package_dir}")
 

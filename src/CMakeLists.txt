@@ -5,11 +5,9 @@ set(KYBOS_STRICT_WARNINGS
     -Wcast-qual -Wundef -Werror)
 set(KYBOS_STRICT_WARNINGS ${KYBOS_STRICT_WARNINGS} PARENT_SCOPE)
 
-function(kybos_add_compiled_library name)
+function(kybos_add_library name)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  set(sources attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp private_bits.cpp scatter.cpp
-              order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
-  list(TRANSFORM sources PREPEND "${here}/")
+  list(TRANSFORM ARGN PREPEND "${here}/" OUTPUT_VARIABLE sources)
   add_library(${name} ${sources})
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(
@@ -17,7 +15,8 @@ function(kybos_add_compiled_library name)
     PUBLIC "$<BUILD_INTERFACE:${Kybos_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
     PRIVATE "${here}")
   target_compile_definitions(${name} PRIVATE KYBOS_COMPILING_KERNELS)
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
   target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
   # Loading two fields as one vector stalls if they were just stored apart.
@@ -29,6 +28,11 @@ function(kybos_add_compiled_library name)
   if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     target_compile_options(${name} PRIVATE --host-only)
   endif()
+endfunction()
+
+function(kybos_add_compiled_library name)
+  kybos_add_library(${name} attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp
+                    private_bits.cpp scatter.cpp order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
 endfunction()
 
 if(Kybos_ENABLE_SIMD)
@@ -43,5 +47,8 @@ if(Kybos_ENABLE_BOOST)
 else()
   target_sources(kybos_compiled PRIVATE no_boost.cpp)
 endif()
-set_target_properties(kybos_compiled PROPERTIES OUTPUT_NAME kybos EXPORT_NAME compiled
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(kybos_compiled PROPERTIES OUTPUT_NAME kybos EXPORT_NAME compiled)
+
+if(Kybos_ENABLE_MPI)
+  add_subdirectory(mpi)
+endif()

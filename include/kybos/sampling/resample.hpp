@@ -66,13 +66,29 @@ KYBOS_FUNCTION const u64* offspring_ends(Crew<Exec>& crew, const G& rng, const W
 template <class Out>
 struct WriteCounts {
   const u64* ends;
+  u64 start;
   Out out;
 
   KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
     for (i64 i = first; i < last; ++i)
-      out[i] = static_cast<ElementOf<Out>>(ends[i] - (i > 0 ? ends[i - 1] : 0));
+      out[i] = static_cast<ElementOf<Out>>(ends[i] - (i > 0 ? ends[i - 1] : start));
   }
 };
+
+template <class Exec, class Out, Integer Count>
+KYBOS_FUNCTION void check_counts(const Crew<Exec>& crew, const Out& out, i64 weights, Count count) {
+  check_output(crew, out);
+  require(out.size() == weights, crew.call(), "the destination's size", out.size(),
+          "it must be the number of weights");
+  require(fits<typename Out::Item>(count), crew.call(), "count", count,
+          "the destination's element type cannot hold it");
+}
+
+/// The first element's offspring are those from `start` on.
+template <class Exec, class Out>
+KYBOS_FUNCTION void write_counts(const Crew<Exec>& crew, const u64* ends, u64 start, const Out& out) {
+  crew.for_runs(crew.runs(out.size()), WriteCounts<ElementsIn<Out>>{ends, start, out.elements()});
+}
 
 template <class... Options>
 KYBOS_INLINE Resampling scheme_among(const Options&... options) {
@@ -130,14 +146,9 @@ KYBOS_FUNCTION auto resample_counts_fill(const Exec& exec, R&& rng, const Given&
   const auto plain = argument.checked(crew);
   const auto start = detail::current(rng);
   const auto next = detail::after_resampling(crew.call(), start, count, scheme);
-  detail::check_output(crew, out);
-  detail::require(out.size() == plain.size(), crew.call(), "the destination's size", out.size(),
-                  "it must be the number of weights");
-  detail::require(detail::fits<typename Out::Item>(count), crew.call(), "count", count,
-                  "the destination's element type cannot hold it");
-  const detail::u64* ends =
-      detail::offspring_ends(crew, start, plain, static_cast<detail::i64>(count), scheme);
-  crew.for_runs(crew.runs(out.size()), detail::WriteCounts<detail::ElementsIn<Out>>{ends, out.elements()});
+  detail::check_counts(crew, out, plain.size(), count);
+  detail::write_counts(
+      crew, detail::offspring_ends(crew, start, plain, static_cast<detail::i64>(count), scheme), 0, out);
   return detail::commit(rng, next);
 }
 

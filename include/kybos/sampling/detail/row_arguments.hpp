@@ -35,7 +35,7 @@ struct RowArguments {
   KYBOS_INLINE explicit RowArguments(const char* /*call*/, Scratches&... /*scratch*/) {}
 
   template <class Exec>
-  KYBOS_INLINE void check(const Crew<Exec>& /*crew*/) const {}
+  KYBOS_INLINE void check(const Crew<Exec>& /*crew*/, bool /*written*/) const {}
 
   template <class Other>
   KYBOS_INLINE bool overlaps(const Other& /*other*/) const {
@@ -61,14 +61,14 @@ struct RowArguments<First, Rest...> {
   KYBOS_INLINE i64 count() const { return rows.count(); }
 
   template <class Exec>
-  KYBOS_FUNCTION void check(const Crew<Exec>& crew) const {
-    check_output(crew, array);
+  KYBOS_FUNCTION void check(const Crew<Exec>& crew, bool written = true) const {
+    written ? check_output(crew, array) : check_input(crew, array);
     if constexpr (requires { rest.count(); }) {
       require(rest.count() == count(), crew.call(), "an array's number of rows", rest.count(),
               "all the arrays must have as many as the first");
     }
-    if (rest.overlaps(array)) fail(crew.call(), "two of the arrays overlap");
-    rest.check(crew);
+    if (written && rest.overlaps(array)) fail(crew.call(), "two of the arrays overlap");
+    rest.check(crew, written);
   }
 
   template <class Other>

@@ -32,6 +32,23 @@ concept Weighting = AnyWeights<T> || is_table<T>;
 template <class Given>
 using WeightingArgument = std::conditional_t<AnyWeights<Given>, WeightArgument<Given>, const Given&>;
 
+/// The generator after `count` of n elements, with a weighting of this type.
+template <class Given, class G>
+KYBOS_FUNCTION G after_sample(const char* call, const G& rng, u128 n, i64 count, bool distinct) {
+  constexpr bool unweighted = std::is_same_v<Given, Unweighted>;
+  if (n == 0 && count > 0) fail(call, "the population is empty");
+  if (!distinct) {
+    const int bits = unweighted && n > 0 ? Offsets<u128>{n - 1}.bits() : weighted_bits;
+    return advanced(call, rng, bit_count(static_cast<u64>(count), bits));
+  }
+  if (!unweighted && !AnyWeights<Given>)
+    fail(call, "a table draws with replacement: for Replace::no, pass the weights");
+  const G next = after_keys(call, rng, n, unweighted ? 64 : Format<double>::fraction_bits);
+  require(static_cast<u128>(count) <= n, call, "the sample's size", count,
+          "without replacement it must not pass the population's");
+  return next;
+}
+
 template <class Exec, class G, class Items, class Given, class How>
 class SamplePlan {
   static constexpr bool has_weights = AnyWeights<Given>;
@@ -52,17 +69,7 @@ class SamplePlan {
       require(static_cast<u128>(weights) == n, call, "the number of weights", weights,
               "there must be one for each element of the population");
     }
-    if (n == 0 && count > 0) fail(call, "the population is empty");
-    if (distinct_) {
-      if (is_table<Given>) fail(call, "a table draws with replacement: for Replace::no, pass the weights");
-      next_ = after_keys(call, rng, n, has_weights ? Format<double>::fraction_bits : 64);
-      require(static_cast<u128>(count) <= n, call, "the sample's size", count,
-              "without replacement it must not pass the population's");
-    } else {
-      const int bits =
-          std::is_same_v<Given, Unweighted> && n > 0 ? Offsets<u128>{n - 1}.bits() : weighted_bits;
-      next_ = advanced(call, rng, bit_count(static_cast<u64>(count), bits));
-    }
+    next_ = after_sample<Given>(call, rng, n, count, distinct_);
   }
 
   /// Returns the generator after the sample.

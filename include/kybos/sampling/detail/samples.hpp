@@ -85,21 +85,34 @@ KYBOS_FUNCTION void sample_by_table(const Crew<Exec>& crew, const G& rng, const 
   crew.fill(Draws<G, WeightedItems<Items>>{rng, {items, table}}, out);
 }
 
-/// A few draws from many weights: each finds its run by the sums, and walks along it.
+/// Serves a few draws from many weights: each finds its run by the sums, and walks along it.
+template <class W>
+struct Walk {
+  ScaledWeights<W> weights;
+  RunSums sums;
+
+  KYBOS_INLINE static bool suits(i64 draws, i64 size) { return draws <= size / 64 || !fits<u32>(size); }
+
+  template <class Exec>
+  KYBOS_INLINE static i64 run_length(i64 draws, i64 size) {
+    return clamp<i64>(size / draws / 4, 16, Crew<Exec>::host_shaped ? 8192 : 128);
+  }
+
+  KYBOS_FUNCTION i64 operator()(u64 k) const {
+    const u128 target = Total(sums.total()).exact_target(k);
+    const i64 run = first_where(0, sums.runs.count() - 1, [&](i64 r) { return sums.before(r + 1) > target; });
+    return weights.find(sums.runs.first(run), target - sums.before(run));
+  }
+};
+
 template <class G, class W>
 struct WalkRuns {
   G rng;
-  ScaledWeights<W> weights;
-  RunSums sums;
+  Walk<W> walk;
   u64* indices;
 
   KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    for (i64 j = first; j < last; ++j) {
-      const u128 target = Total(sums.total()).exact_target(field_at(rng, j, weighted_bits));
-      const i64 run =
-          first_where(0, sums.runs.count() - 1, [&](i64 r) { return sums.before(r + 1) > target; });
-      indices[j] = static_cast<u64>(weights.find(sums.runs.first(run), target - sums.before(run)));
-    }
+    for (i64 j = first; j < last; ++j) indices[j] = static_cast<u64>(walk(field_at(rng, j, weighted_bits)));
   }
 };
 
@@ -110,10 +123,10 @@ KYBOS_FUNCTION void sample_weighted(Crew<Exec>& crew, const G& rng, const Items&
   const i64 n = weights.size();
   const i64 count = out.size();
   if (count == 0) return;
-  if (count <= n / 64 || !fits<u32>(n)) {
-    const Runs runs{n, clamp<i64>(n / count / 4, 16, Crew<Exec>::host_shaped ? 8192 : 128)};
-    const WalkRuns<G, W> walk{rng, scaled, sum_runs(crew, scaled, runs, nullptr),
-                              crew.template take<u64>(count)};
+  if (Walk<W>::suits(count, n)) {
+    const Runs runs{n, Walk<W>::template run_length<Exec>(count, n)};
+    const WalkRuns<G, W> walk{
+        rng, {scaled, sum_runs(crew, scaled, runs, nullptr)}, crew.template take<u64>(count)};
     crew.for_runs(crew.runs(count, 64), walk);
     write_items(crew, items, static_cast<const u64*>(walk.indices), out);
   } else {
@@ -127,7 +140,10 @@ KYBOS_FUNCTION void sample_weighted(Crew<Exec>& crew, const G& rng, const Items&
 template <class Exec, class G, class Items, class W, class Out>
 KYBOS_FUNCTION void sample_weighted_distinct(Crew<Exec>& crew, const G& rng, const Items& items,
                                              const W& weights, const Out& out) {
-  write_items(crew, items, shortlist(crew, RaceKeys<G, W>{rng, weights}, weights.size(), out.size()), out);
+  const auto winners = shortlist(crew, RaceKeys<G, W>{rng, weights}, weights.size(), out.size());
+  W::check(crew.call(), winners.bad);
+  check_finishers<W>(crew.call(), winners.count, out.size());
+  write_items(crew, items, winners, out);
 }
 
 }  // namespace kybos::detail

@@ -56,6 +56,17 @@ class ScratchMemory {
     return static_cast<T*>(take_bytes(count * i64{sizeof(T)}));
   }
 
+  /// The same in host memory, whatever an instance's own is.
+  template <class T>
+  T* take_on_host(i64 count) {
+    if constexpr (may_reach<Exec, Kokkos::HostSpace>()) {
+      return take<T>(count);
+    } else {
+      return static_cast<T*>(given_.workspace_->block(Kokkos::DefaultHostExecutionSpace(), taken_.blocks++,
+                                                      static_cast<std::size_t>(count) * sizeof(T)));
+    }
+  }
+
   KYBOS_INLINE Mark mark() const { return taken_; }
 
   /// Gives back what was taken since the mark.

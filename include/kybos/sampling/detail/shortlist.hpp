@@ -65,34 +65,45 @@ class Limits {
   Winners<Key> sample_;
 };
 
-/// The first `wanted` of `size` elements, in scratch. It checks the weights of a race on the way.
+/// The start of an order, which is shorter than was wanted only if a race has no more positive weights.
+template <class Key>
+struct Shortlist : Winners<Key> {
+  i64 count = 0;
+  /// A race checks its weights on the way.
+  FirstBad<double> bad{};
+};
+
+/// The first `wanted` of `size` elements, and at least one, in scratch.
 template <class Exec, class Keys>
-KYBOS_FUNCTION Winners<typename Keys::Key> shortlist(Crew<Exec>& crew, const Keys& keys, i64 size,
-                                                     i64 wanted) {
-  const Limits<Exec, Keys> limits(crew, keys, size, wanted);
+KYBOS_FUNCTION Shortlist<typename Keys::Key> shortlist(Crew<Exec>& crew, const Keys& keys, i64 size,
+                                                       i64 wanted) {
   const i64 needed = larger<i64>(wanted, 1);
-  const bool all = !is_far_smaller(wanted, size);
-  i64 expected = all ? size : needed + limits.margin(needed);
+  const Limits<Exec, Keys> limits(crew, keys, size, needed);
+  i64 expected = is_far_smaller(needed, size) ? needed + limits.margin(needed) : size;
   const auto mark = crew.mark();
   for (i64 capacity = 0;; crew.rewind(mark)) {
     capacity = smaller(larger(capacity, expected + limits.margin(expected)), size);
     const auto limit = limits.limit(expected);
     const auto found = collect(crew, keys, size, limit, capacity);
     const i64 count = found.haul.count;
-    if constexpr (Keys::weighted) {
-      keys.weights.check(crew.call(), found.haul.bad);
-      if (limit == Keys::last_key() && count == 0) keys.weights.fail_without_positive(crew.call());
-      require(limit < Keys::last_key() || count >= wanted, crew.call(), "the number of positive weights",
-              count, "a sample without replacement needs one for each of its elements");
-    }
-    if (count < needed) {
+    if (found.haul.bad.found()) return {{}, 0, found.haul.bad};
+    if (count < needed && limit < Keys::last_key()) {
       expected *= 4;
     } else if (count > capacity) {
       capacity = count;
     } else {
-      return {found.list, order_candidates(crew, keys, found, wanted)};
+      const i64 listed = smaller(count, needed);
+      return {{found.list, order_candidates(crew, keys, found, listed)}, listed, {}};
     }
   }
+}
+
+/// Whether a race has enough positive weights.
+template <class W>
+KYBOS_FUNCTION void check_finishers(const char* call, i64 count, i64 wanted) {
+  if (count == 0) W::fail_without_positive(call);
+  require(count >= wanted, call, "the number of positive weights", count,
+          "a sample without replacement needs one for each of its elements");
 }
 
 }  // namespace kybos::detail

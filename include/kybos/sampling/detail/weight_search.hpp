@@ -46,48 +46,40 @@ struct WeightSearch {
 
   /// The index for draw k.
   KYBOS_INLINE i64 operator()(u64 k) const {
-    const u64 place = recipe()(k);
-    i64 i = guide[place >> 32];
-    KYBOS_UNROLL
-    for (int step = 0; step < 3; ++step) i = step_on(i, place);
-    return is_found(i, place) ? i : bisect(k, i);
+    return find(recipe()(k), [&] { return weighted_target(k, total()); });
   }
+
+  /// The index whose sum is the first above a target.
+  KYBOS_INLINE i64 of_target(u64 target) const {
+    return find(place_of(target), [=] { return target; });
+  }
+
+  /// The most draws that go through the steps of a search together.
+  static constexpr int group = 512;
 
   /// Calls put(j, index) for each draw of a window.
   template <class Put>
   void for_each(const Transform<Recipes>& transforms, BitWindow draws, int count, const Put& put) const {
-    constexpr int group = 512;
-    const WeightSearch table = *this;  // which the stores cannot alias
-    Retries none;                      // NOLINT(*-member-init)
+    Retries none;  // NOLINT(*-member-init)
     alignas(64) u64 places[group];
     for (int first = 0; first < count; first += group, draws.skip(group * weighted_bits)) {
       const int n = smaller(count - first, group);
       transform(transforms, recipe(), draws, n, places, none);
-      const auto finish = [&](int j, i64 i) {
-        if (table.is_found(i, places[j])) [[likely]]
-          return i;
-        return bisect(BitWindow{draws.base, draws.left - j * weighted_bits}.take(weighted_bits), i);
+      const auto target = [&](int j) {
+        return weighted_target(BitWindow{draws.base, draws.left - j * weighted_bits}.take(weighted_bits),
+                               total());
       };
-      if (cells >= 4 * size) {
-        const auto draw = [&](int j) {
-          put(first + j, finish(j, table.step_on(table.guide[places[j] >> 32], places[j])));
-        };
-        int j = 0;
-        for (; j + 4 <= n; j += 4) draw(j), draw(j + 1), draw(j + 2), draw(j + 3);
-        for (; j < n; ++j) draw(j);
-        continue;
-      }
-      // In steps, so that the cache misses of many draws overlap.
-      u32 found[group];
-      for (int j = 0; j < n; ++j) found[j] = table.guide[places[j] >> 32];
-      for (int j = 0; j < n; ++j) {
-        const u32* const ahead = table.highs + found[smaller(j + 32, n - 1)];
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + window);
-        found[j] = static_cast<u32>(finish(j, found[j] + count_below(table.highs + found[j], places[j])));
-      }
-      for (int j = 0; j < n; ++j) put(first + j, i64{found[j]});
+      find_group(places, n, target, [&](int j, i64 i) { put(first + j, i); });
     }
+  }
+
+  /// Replaces each of up to `group` targets by its index.
+  void find_targets(u64* targets, int count) const {
+    u64 places[group];
+    for (int j = 0; j < count; ++j) places[j] = place_of(targets[j]);
+    find_group(
+        places, count, [=](int j) { return targets[j]; },
+        [=](int j, i64 i) { targets[j] = static_cast<u64>(i); });
   }
 
   /// For one from `at`.
@@ -97,6 +89,48 @@ struct WeightSearch {
   }
 
  private:
+  // A place is a target's cell above its high half, or above one less. The target itself is rarely needed.
+
+  KYBOS_INLINE u64 place_of(u64 target) const { return cell(target >> 32) << 32 | target >> 32; }
+
+  template <class Target>
+  KYBOS_INLINE i64 find(u64 place, const Target& target) const {
+    i64 i = guide[place >> 32];
+    KYBOS_UNROLL
+    for (int step = 0; step < 3; ++step) i = step_on(i, place);
+    return is_found(i, place) ? i : bisect(target(), i);
+  }
+
+  template <class Target, class Put>
+  [[gnu::always_inline]] void find_group(const u64* places, int n, const Target& target,
+                                         const Put& put) const {
+    const WeightSearch table = *this;  // which the stores cannot alias
+    const auto finish = [&](int j, i64 i) {
+      if (table.is_found(i, places[j])) [[likely]]
+        return i;
+      return bisect(target(j), i);
+    };
+    if (cells >= 4 * size) {
+      const auto draw = [&](int j) {
+        put(j, finish(j, table.step_on(table.guide[places[j] >> 32], places[j])));
+      };
+      int j = 0;
+      for (; j + 4 <= n; j += 4) draw(j), draw(j + 1), draw(j + 2), draw(j + 3);
+      for (; j < n; ++j) draw(j);
+      return;
+    }
+    // In steps, so that the cache misses of many draws overlap.
+    u32 found[group];
+    for (int j = 0; j < n; ++j) found[j] = table.guide[places[j] >> 32];
+    for (int j = 0; j < n; ++j) {
+      const u32* const ahead = table.highs + found[smaller(j + 32, n - 1)];
+      __builtin_prefetch(ahead);
+      __builtin_prefetch(ahead + window);
+      found[j] = static_cast<u32>(finish(j, found[j] + count_below(table.highs + found[j], places[j])));
+    }
+    for (int j = 0; j < n; ++j) put(j, i64{found[j]});
+  }
+
   static i64 count_below(const u32* values, u64 place) {
     using Quad = std::int32_t __attribute__((vector_size(16)));
     Quad quads[2];
@@ -115,8 +149,7 @@ struct WeightSearch {
   }
   KYBOS_INLINE bool is_found(i64 i, u64 place) const { return highs[i] > static_cast<u32>(place) + 1; }
 
-  KYBOS_OUT_OF_LINE i64 bisect(u64 k, i64 low) const {
-    const u64 target = weighted_target(k, total());
+  KYBOS_OUT_OF_LINE i64 bisect(u64 target, i64 low) const {
     return first_where(low, guide[cell(target >> 32) + 1], [&](i64 i) { return sum(i) > target; });
   }
 };
@@ -172,13 +205,20 @@ struct WriteSums {
   }
 };
 
-/// Writes the arrays of a table from WeightSearch::at. The sums that it returns are in the crew's scratch.
+/// Writes the arrays of a table from WeightSearch::at.
+template <class Exec, class W>
+KYBOS_FUNCTION void write_search(const Crew<Exec>& crew, const ScaledWeights<W>& weights, const RunSums& sums,
+                                 const WeightSearch& table) {
+  crew.for_runs(sums.runs, WriteSums<W>{weights, sums, table});
+  crew.for_runs(crew.runs(table.cells + 1), guide_writer(table));
+}
+
+/// The same, after summing the runs. The sums that it returns are in the crew's scratch.
 template <class Exec, class W>
 KYBOS_FUNCTION RunSums build_search(Crew<Exec>& crew, const ScaledWeights<W>& weights,
                                     const WeightSearch& table) {
   const RunSums sums = sum_runs(crew, weights, crew.runs(weights.size()), nullptr);
-  crew.for_runs(sums.runs, WriteSums<W>{weights, sums, table});
-  crew.for_runs(crew.runs(table.cells + 1), guide_writer(table));
+  write_search(crew, weights, sums, table);
   return sums;
 }
 

@@ -1,0 +1,133 @@
+// Samples from a population that is spread over the ranks. A rank's piece of it is an array, a Range or
+// Indices. It may be weighted by an array, by LogWeights or, with replacement, by an mpi::WeightTable.
+#pragma once
+
+#include <kybos/mpi/detail/samples_across.hpp>
+#include <kybos/mpi/rand_fill.hpp>
+#include <kybos/sampling/detail/options.hpp>
+#include <kybos/sampling/detail/shared_elements.hpp>
+
+namespace kybos {
+namespace detail {
+
+#define KYBOS_CHECK_SAMPLE_PIECE(call, Exec, Population, Given)                    \
+  KYBOS_CHECK_REACH(call, Exec, detail::PieceItems<Population>, "the population"); \
+  KYBOS_CHECK_REACH(call, Exec, detail::WeightingArgument<Given>, "the weights")
+
+template <class Exec, class R, class Population, class Given, class Destination, class... Options>
+auto fill_sample_piece(const char* call, MPI_Comm comm, const Exec& exec, R& rng, Population& population,
+                       const Given& weighting, Destination& destination, Options&... options) {
+  KYBOS_CHECK_SAMPLE_PIECE("mpi::randsample_fill", Exec, Population, Given);
+  KYBOS_CHECK_DESTINATION("mpi::randsample_fill", Exec, Destination);
+  static_assert(
+      std::is_same_v<typename PieceItems<Population>::Item, typename ArrayOf<Destination>::Item>,
+      "kybos::mpi::randsample_fill: the destination's element type must be exactly the population's");
+  const auto body = [&](Group& group, Crew<Exec>& crew, const auto& start) {
+    check_not_shared(call, population, destination, "the destination overlaps the population");
+    const auto out = array_of(destination);
+    return sample_piece(group, crew, start, piece_items(call, population), weighting,
+                        choice_among<Replace>(AlwaysReplace{}, options...), out.size(),
+                        [&]() -> const auto& { return out; });
+  };
+  return commit(rng, drawing_call(call, comm, exec, rng, scratch_among(options...), body));
+}
+
+/// count_for(group, the piece's size) gives the size of the whole sample.
+template <class Exec, class R, class Population, class Given, class CountFor, class... Options>
+auto next_sample_piece(const char* call, MPI_Comm comm, const Exec& exec, R& rng, Population& population,
+                       const Given& weighting, const CountFor& count_for, Options&&... options) {
+  KYBOS_CHECK_SAMPLE_PIECE("mpi::randsample_next", Exec, Population, Given);
+  using T = typename PieceItems<Population>::Item;
+  NewView<T, Exec> view;
+  const auto body = [&](Group& group, Crew<Exec>& crew, const auto& start) {
+    const auto items = piece_items(call, population);
+    const i64 size = even_share(group, count_for(group, items.size())).size;
+    return sample_piece(group, crew, start, items, weighting,
+                        choice_among<Replace>(AlwaysReplace{}, options...), size,
+                        [&] { return array_of(view = allocate_piece<T>(crew, size)); });
+  };
+  const auto next = drawing_call(call, comm, exec, rng, scratch_among(options...), body);
+  return commit(rng, next, view);
+}
+
+template <Integer Count>
+auto count_given(Count count) {
+  return [count](Group& group, auto /*size*/) { return agreed_count(group, "count", count); };
+}
+
+}  // namespace detail
+
+namespace mpi {
+
+/// Fills the destination with this rank's piece of a sample. A Replace may follow, which is `yes` if left
+/// out, and then a Workspace.
+template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population,
+          detail::AnyArray Destination, class... Options>
+  requires detail::are_options<Replace, Options...>
+auto randsample_fill(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
+                     Destination&& destination, Options&&... options) {
+  return detail::fill_sample_piece("mpi::randsample_fill", comm, exec, rng, population, detail::Unweighted{},
+                                   destination, options...);
+}
+
+/// The same, with weights. The destination may overlap them, unless they are a table.
+template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population,
+          detail::WeightingPiece Given, detail::AnyArray Destination, class... Options>
+  requires detail::are_options<Replace, Options...>
+auto randsample_fill(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population, const Given& weights,
+                     Destination&& destination, Options&&... options) {
+  return detail::fill_sample_piece("mpi::randsample_fill", comm, exec, rng, population, weights, destination,
+                                   options...);
+}
+
+/// An even share of a sample of `count`, in a new View, as {view, rng}. A Replace and a Workspace may follow.
+template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population, detail::Integer Count,
+          class... Options>
+  requires detail::are_options<Replace, Options...>
+[[nodiscard]] auto randsample_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
+                                   Count count, Options&&... options) {
+  return detail::next_sample_piece("mpi::randsample_next", comm, exec, rng, population, detail::Unweighted{},
+                                   detail::count_given(count), options...);
+}
+
+/// The same, with weights.
+template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population,
+          detail::WeightingPiece Given, detail::Integer Count, class... Options>
+  requires detail::are_options<Replace, Options...>
+[[nodiscard]] auto randsample_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
+                                   const Given& weights, Count count, Options&&... options) {
+  return detail::next_sample_piece("mpi::randsample_next", comm, exec, rng, population, weights,
+                                   detail::count_given(count), options...);
+}
+
+/// An even share of the whole population, shuffled, in a new View of one dimension, as {view, rng}.
+template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population>
+[[nodiscard]] auto shuffle_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
+                                const Scratch& scratch = {}) {
+  const auto all = [](detail::Group& group, auto size) {
+    return group.agree({detail::checked_population(group.call(), "the population's size", size)}).sum;
+  };
+  return detail::next_sample_piece("mpi::shuffle_next", comm, exec, rng, population, detail::Unweighted{},
+                                   all, Replace::no, scratch);
+}
+
+/// Fills this rank's piece of an array of any integer type with global indices, by a table.
+template <detail::Allocator Exec, detail::Rng R, class Space, detail::AnyArray Destination>
+auto rand_fill(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space>& table,
+               Destination&& indices, const Scratch& scratch = {}) {
+  KYBOS_CHECK_INDICES("mpi::rand_fill", Exec, Destination);
+  const Indices<typename detail::ArrayOf<Destination>::Item> population(table.piece().size);
+  return detail::fill_sample_piece("mpi::rand_fill by a table", comm, exec, rng, population, table, indices,
+                                   scratch);
+}
+
+KYBOS_MPI_OTHER_FORMS(rand_fill, "distribution or mpi::WeightTable, destination")
+KYBOS_MPI_OTHER_FORMS(randsample_fill,
+                      "population[, weights or mpi::WeightTable], destination[, Replace][, workspace]")
+KYBOS_MPI_OTHER_FORMS(randsample_next,
+                      "population[, weights or mpi::WeightTable], count[, Replace][, workspace]",
+                      [[nodiscard]])
+KYBOS_MPI_OTHER_FORMS(shuffle_next, "population[, workspace]", [[nodiscard]])
+
+}  // namespace mpi
+}  // namespace kybos
