@@ -9,6 +9,13 @@ target_compile_options(kybos_bench PRIVATE -march=native)
 add_executable(kybos_bench_generic EXCLUDE_FROM_ALL main.cpp harness.cpp kernels.cpp)
 target_compile_definitions(kybos_bench_generic PRIVATE KYBOS_BENCH_KERNELS_ONLY)
 
+if(Kybos_ENABLE_MPI)
+  add_executable(kybos_bench_mpi EXCLUDE_FROM_ALL mpi/main.cpp mpi/distributed.cpp mpi/traffic.cpp harness.cpp)
+  target_compile_options(kybos_bench_mpi PRIVATE -march=native)
+  target_include_directories(kybos_bench_mpi PRIVATE .)
+  target_link_libraries(kybos_bench_mpi PRIVATE Kybos::mpi)
+endif()
+
 foreach(program kybos_bench kybos_bench_generic)
   target_link_libraries(${program} PRIVATE Kybos::kybos)
   target_include_directories(${program} SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}")

@@ -12,6 +12,7 @@ struct Table {
   std::string selection, section;
   bool section_is_printed = false;
   int rows = 0, met = 0, missed = 0;
+  double (*share)(double) = [](double seconds) { return seconds; };
 };
 
 Table& table() {
@@ -22,7 +23,8 @@ Table& table() {
 double seconds_each(const Work& work, int repeats) {
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0; i < repeats; ++i) work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
+  return table().share(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
+                       repeats);
 }
 
 }  // namespace
@@ -51,6 +53,8 @@ std::vector<double> best_times(const std::vector<Work>& works) {
   }
   return best;
 }
+
+void share_times(double (*share)(double seconds)) { table().share = share; }
 
 void select(const std::string& text) { table().selection = text; }
 

@@ -31,6 +31,10 @@ void section(const std::string& title);
 void compare(const std::string& name, std::int64_t elements, const Work& ours,
              const std::vector<Peer>& peers);
 
+/// Passes each measured time through a function. Ranks use it to agree on the slowest one's, and so on how
+/// often to repeat.
+void share_times(double (*share)(double seconds));
+
 /// The best time of each piece of work, in seconds.
 std::vector<double> best_times(const std::vector<Work>& works);
 
@@ -51,5 +55,7 @@ void vectors();
 void logits();
 void threads();
 void sampling_threads();
+void distributed();
+void traffic();
 
 }  // namespace bench

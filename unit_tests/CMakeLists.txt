@@ -4,7 +4,12 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 # Parsing Kokkos and GoogleTest takes longer than most test files do, so each folder is one translation unit, for
 # the compiler, clang-tidy and nvcc alike.
 function(add_test_program name)
-  add_executable(${name} main.cpp)
+  if(ARGN STREQUAL mpi)
+    add_executable(${name} mpi/main.cpp)
+    target_link_libraries(${name} PRIVATE Kybos::mpi)
+  else()
+    add_executable(${name} main.cpp)
+  endif()
   foreach(folder IN LISTS ARGN)
     file(GLOB tests CONFIGURE_DEPENDS "${folder}/*_test.cpp")
     list(TRANSFORM tests REPLACE "(.+)" "#include \"\\1\"  // NOLINT(*-suspicious-include)")
@@ -59,5 +64,22 @@ foreach(threads RANGE 3 8)
 endforeach()
 add_unit_test(sampling.device_shaped.1_thread kybos_device_shaped_tests 1 "-Slow.*:Lazy.*Often*")
 add_unit_test(sampling.device_shaped.3_threads kybos_device_shaped_tests 3 ${threaded})
+
+if(Kybos_ENABLE_MPI)
+  add_test_program(kybos_mpi_tests mpi)
+  target_compile_options(kybos_mpi_tests PRIVATE -O1)
+
+  # The device's algorithms, with the data staged through a second buffer.
+  add_test_program(kybos_mpi_device_shaped_tests mpi)
+  target_compile_options(kybos_mpi_device_shaped_tests PRIVATE -DKYBOS_SHAPE_FOR_DEVICE -Og)
+  set_target_properties(kybos_mpi_device_shaped_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+  foreach(ranks 1 2 3 4 7)
+    kybos_add_mpi_test(mpi.${ranks}_ranks ${ranks} kybos_mpi_tests)
+  endforeach()
+  kybos_add_mpi_test(mpi.2_ranks.3_threads 2 kybos_mpi_tests --kokkos-num-threads=3)
+  kybos_add_mpi_test(mpi.device_shaped.3_ranks 3 kybos_mpi_device_shaped_tests)
+  kybos_add_mpi_test(mpi.device_shaped.2_ranks.3_threads 2 kybos_mpi_device_shaped_tests --kokkos-num-threads=3)
+endif()
 
 add_subdirectory(builds)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <tuple>
 
 #include "mpi/communicator.hpp"
 
@@ -62,6 +63,9 @@ Group::Tally Group::vote(const Tally& own, const Failure* failure) {
   for (int i = 0; i < term_count_; ++i) ballot.least[i] = terms_[i].value;
   ballot.least[max_terms] = failure != nullptr ? hash_of(failure->text) : 0;
   std::ranges::copy(ballot.least, ballot.most);
+  for (int i = 0; i < term_count_; ++i) {
+    if (terms_[i].abstains) std::tie(ballot.least[i], ballot.most[i]) = std::pair(~u64{0}, 0);
+  }
   check(MPI_Allreduce(MPI_IN_PLACE, &ballot, 1, communicator_.ballot, communicator_.count_ballots,
                       communicator_.comm),
         "MPI_Allreduce");
@@ -78,28 +82,33 @@ Group::Tally Group::vote(const Tally& own, const Failure* failure) {
     throw std::runtime_error(text);
   }
   for (int i = 0; i < max_terms; ++i) {
-    if (ballot.least[i] != ballot.most[i]) throw_mismatch(i);
+    if (ballot.least[i] < ballot.most[i]) throw_mismatch(i);
   }
   return ballot.tally;
 }
 
 void Group::throw_mismatch(int term) {
   closed_ = true;
-  Table<u64> values(size_);
-  gather_bytes(&terms_[term].value, values.data(), sizeof(u64));
-  const i64 other =
-      std::ranges::find_if(values, [&](u64 value) { return value != values[0]; }) - values.begin();
-  const std::string rank = "rank " + std::to_string(other);
+  Table<Term> all(size_);
+  gather_bytes(&terms_[term], all.data(), sizeof(Term));
+  const auto first = std::ranges::find(all, false, &Term::abstains);
+  const auto other =
+      std::find_if(first, all.end(), [&](const Term& t) { return !t.abstains && t.value != first->value; });
+  const i64 a = first - all.begin();
+  const i64 b = other - all.begin();
+  const auto rank = [](i64 number) { return "rank " + std::to_string(number); };
+  const std::string name = term > 0 && term < term_count_ ? terms_[term].name : "arguments";
   std::string cause;
   if (term == 0) {
-    cause = "rank 0 makes this call, but " + rank + " calls " + text_of(other, call_);
-  } else if (terms_[term].is_number) {
-    cause = std::string(terms_[term].name) + " = " + std::to_string(values[0]) + " on rank 0, but " +
-            std::to_string(values[other]) + " on " + rank;
+    cause = rank(a) + " makes this call, but " + rank(b) + " calls " + text_of(b, call_);
+  } else if (first->is_number && other->is_number) {
+    cause = name + " = " + std::to_string(first->value) + " on " + rank(a) + ", but " +
+            std::to_string(other->value) + " on " + rank(b);
   } else {
-    cause = "rank 0 and " + rank + " pass different " + terms_[term].name;
+    cause = rank(a) + " and " + rank(b) + " pass different " + (first->is_number ? "arguments" : name);
   }
-  throw_bad_call(text_of(0, call_).c_str(), cause.c_str());
+  const std::string call = text_of(a, call_);
+  throw_bad_call(call.c_str(), text_of(a, cause).c_str());
 }
 
 std::string Group::text_of(i64 rank, std::string own) {

@@ -19,8 +19,8 @@ Split::Split(Group& group, const Side& source, const Side& destination)
   const auto all = group.gather(std::array{source, destination});
   const auto side = [&](i64 number) { return all[number / 2][number % 2 == 0 ? 0 : 1]; };
   const auto describe = [&](i64 number) {
-    return std::to_string(side(number).row_bytes) + " bytes in the " +
-           (number % 2 == 0 ? "source" : "destination") + " on rank " + std::to_string(number / 2);
+    return std::string(number % 2 == 0 ? "is read" : "is written") + " on rank " +
+           std::to_string(number / 2) + " has " + std::to_string(side(number).row_bytes) + " bytes";
   };
   for (i64 number = 0, first = -1; number < 2 * group.size(); ++number) {
     Table<i64>& firsts = number % 2 == 0 ? sources : targets;
@@ -30,11 +30,10 @@ Split::Split(Group& group, const Side& source, const Side& destination)
     if (first < 0) first = number;
     row_bytes = side(first).row_bytes;
     if (side(number).widths != side(first).widths) {
-      throw_bad_call(
-          group.call(),
-          ("each array's rows must be as wide everywhere, but a row has " + describe(first) + ", and " +
-           describe(number) + (side(number).row_bytes == row_bytes ? " that are divided otherwise" : ""))
-              .c_str());
+      const std::string cause = "the widths of the arrays' rows differ: a row that " + describe(first) +
+                                ", and one that " + describe(number) +
+                                (side(number).row_bytes == row_bytes ? " in other parts" : "");
+      throw_bad_call(group.call(), cause.c_str());
     }
   }
 }

@@ -19,6 +19,16 @@ i64 last_extent_of(const Destination& destination, const Out& out) {
   }
 }
 
+template <class Destination>
+u64 hash_of_other_extents([[maybe_unused]] const Destination& destination) {
+  u64 hash = 0;
+  if constexpr (AnyView<Destination>) {
+    for (unsigned r = 1; r < static_cast<unsigned>(destination.rank()); ++r)
+      hash = mixed(hash, destination.extent(r));
+  }
+  return hash;
+}
+
 /// Returns the generator after all pieces.
 template <class Exec, class G, class D, class Destination>
 G fill_piece(Group& group, const Crew<Exec>& crew, const G& rng, const D& distribution,
@@ -34,6 +44,8 @@ G fill_piece(Group& group, const Crew<Exec>& crew, const G& rng, const D& distri
   static_cast<void>(check_fill(group.call(), rng, distribution, out.elements(), length));
   const int bits = draw_bits(group.call(), distribution);
   group.match_number("the number of bits in a draw", static_cast<u64>(bits));
+  group.match("widths of rows: pieces join along their first dimension", hash_of_other_extents(destination),
+              out.size() == 0);
 
   const mpi::Piece piece = group.locate(out.size() / length);
   const G next = advanced(group.call(), rng, bit_count(static_cast<u64>(piece.total), bits));
@@ -71,9 +83,10 @@ template <detail::Allocator Exec, detail::Rng R, Distribution D, detail::Integer
     detail::u64 hash = 0;
     ((hash = detail::mixed(hash, static_cast<detail::u64>(more))), ...);
     group.match("extents", hash);
+    const detail::i64 all_rows = detail::agreed_count(group, "the number of rows", rows);
     const detail::i64 all = detail::checked_size<T>(group.call(), "an extent", rows, more...);
     static_cast<void>(detail::after_draws(group.call(), start, distribution, "size", all));
-    const Piece piece = detail::even_share(group, detail::agreed_count(group, "the number of rows", rows));
+    const Piece piece = detail::even_share(group, all_rows);
     view = detail::allocate<T>(group.call(), exec, piece.size, more...);
     return detail::fill_piece(group, crew, start, distribution, view);
   };

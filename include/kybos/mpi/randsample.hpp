@@ -14,6 +14,12 @@ namespace detail {
   KYBOS_CHECK_REACH(call, Exec, detail::PieceItems<Population>, "the population"); \
   KYBOS_CHECK_REACH(call, Exec, detail::WeightingArgument<Given>, "the weights")
 
+/// Without what a Staged container holds besides.
+template <class T, int Rank, class Space>
+Array<T, Rank, Space> unowned(const Array<T, Rank, Space>& array) {
+  return array;
+}
+
 template <class Exec, class R, class Population, class Given, class Destination, class... Options>
 auto fill_sample_piece(const char* call, MPI_Comm comm, const Exec& exec, R& rng, Population& population,
                        const Given& weighting, Destination& destination, Options&... options) {
@@ -27,7 +33,7 @@ auto fill_sample_piece(const char* call, MPI_Comm comm, const Exec& exec, R& rng
     const auto out = array_of(destination);
     return sample_piece(group, crew, start, piece_items(call, population), weighting,
                         choice_among<Replace>(AlwaysReplace{}, options...), out.size(),
-                        [&]() -> const auto& { return out; });
+                        [&] { return unowned(out); });
   };
   return commit(rng, drawing_call(call, comm, exec, rng, scratch_among(options...), body));
 }
@@ -117,8 +123,7 @@ auto rand_fill(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space
                Destination&& indices, const Scratch& scratch = {}) {
   KYBOS_CHECK_INDICES("mpi::rand_fill", Exec, Destination);
   const Indices<typename detail::ArrayOf<Destination>::Item> population(table.piece().size);
-  return detail::fill_sample_piece("mpi::rand_fill by a table", comm, exec, rng, population, table, indices,
-                                   scratch);
+  return detail::fill_sample_piece("mpi::rand_fill", comm, exec, rng, population, table, indices, scratch);
 }
 
 KYBOS_MPI_OTHER_FORMS(rand_fill, "distribution or mpi::WeightTable, destination")

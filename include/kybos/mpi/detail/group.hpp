@@ -82,10 +82,13 @@ class Group {
   i64 behind(i64 distance) const { return (rank_ + size_ - distance) % size_; }
 
   /// Has the next ballot check that all ranks have this number.
-  void match_number(const char* name, u64 value) { terms_[term_count_++] = {name, value, true}; }
+  void match_number(const char* name, u64 value) { terms_[term_count_++] = {name, value, true, false}; }
 
-  /// The same for a hash or a choice, of something that is named in the plural.
-  void match(const char* things, u64 hash) { terms_[term_count_++] = {things, hash, false}; }
+  /// The same for a hash or a choice, of something that is named in the plural. A rank that abstains agrees
+  /// with any.
+  void match(const char* things, u64 hash, bool abstains = false) {
+    terms_[term_count_++] = {things, hash, false, abstains};
+  }
 
   /// A ballot. It throws on all ranks if any has failed, or if what they match differs.
   Tally agree(const Tally& own);
@@ -141,7 +144,7 @@ class Group {
   struct Term {
     const char* name;
     u64 value;
-    bool is_number;
+    bool is_number, abstains;
   };
 
   struct Failure;

@@ -26,6 +26,14 @@ struct ListWinners {
 };
 
 template <class Key>
+struct ListedIndices {
+  const Candidate<Key>* list;
+  i64 first_index;
+
+  KYBOS_INLINE i64 operator[](i64 j) const { return list[j].index - first_index; }
+};
+
+template <class Key>
 struct SurveyKeys {
   const Candidate<Key>* list;
 
@@ -41,8 +49,9 @@ template <class Keys>
 struct Contenders {
   using Key = typename Keys::Key;
 
-  Shortlist<Key> own;
-  const Candidate<Key>* sorted = nullptr;  // on the host
+  i64 count = 0;
+  /// The list, in the crew's memory and in the host's.
+  const Candidate<Key>*own = nullptr, *sorted = nullptr;
   Table<Cut> cuts;
 
   template <class Exec>
@@ -59,12 +68,12 @@ struct Contenders {
         crew.rewind(mark);
         list(crew, keys, piece, smaller(length, piece.size));
       }
-      stale = own.count == length && length < piece.size;
-      const i64 listed = group.agree({own.count}).sum;
+      stale = count == length && length < piece.size;
+      const i64 listed = group.agree({count}).sum;
       if (listed >= wanted) {
         cuts.assign(split.targets.size(), {{0, 0}, {Keys::last_key().low() + 1, listed}});
         narrow_cuts(group, split.targets, cuts, [this](u128 key) { return below(key); });
-        stale = stale && below(cuts.back().high.key) == own.count;
+        stale = stale && below(cuts.back().high.key) == count;
       }
       if (group.agree({stale ? 1 : 0}).sum > 0) continue;
       if constexpr (Keys::weighted) check_finishers<decltype(keys.weights)>(group.call(), listed, wanted);
@@ -73,17 +82,23 @@ struct Contenders {
   }
 
   i64 below(u128 key) const {
-    return first_where(0, own.count, [&](i64 j) { return sorted[j].key.low() >= key; });
+    return std::partition_point(sorted, sorted + count,
+                                [=](const auto& listed) { return listed.key.low() < key; }) -
+           sorted;
   }
 
  private:
   template <class Exec>
   void list(Crew<Exec>& crew, const Keys& keys, const mpi::Piece& piece, i64 length) {
-    own = shortlist(crew, keys, piece.size, length);
-    if constexpr (Keys::weighted) check_piece_weights<decltype(keys.weights)>(crew.call(), own.bad, piece);
-    auto* const in_order = crew.template take<Candidate<Key>>(own.count);
-    crew.for_runs(crew.runs(own.count), ListWinners<Key>{own, piece.first, in_order});
-    sorted = readable(crew, in_order, own.count);
+    auto* const in_order = crew.template take<Candidate<Key>>(length);
+    const auto mark = crew.mark();
+    const Shortlist<Key> found = shortlist(crew, keys, piece.size, length);
+    if constexpr (Keys::weighted) check_piece_weights<decltype(keys.weights)>(crew.call(), found.bad, piece);
+    crew.for_runs(crew.runs(found.count), ListWinners<Key>{found, piece.first, in_order});
+    crew.rewind(mark);
+    count = found.count;
+    own = in_order;
+    sorted = readable(crew, own, count);
   }
 };
 
@@ -98,8 +113,9 @@ void merge_across(Group& group, Crew<Exec>& crew, const Split& split, const Keys
   const i64 bytes = split.row_bytes;
   const i64 taken = contenders.below(cuts.back().high.key);
   const Buffer<char> rows_out(crew, taken * bytes);
-  crew.for_runs(runs_of_rows(crew, taken, bytes),
-                PackRows<Source, Winners<Key>>{source, contenders.own, rows_out.data});
+  crew.for_runs(
+      runs_of_rows(crew, taken, bytes),
+      PackRows<Source, ListedIndices<Key>>{source, {contenders.own, split.source().first}, rows_out.data});
   rows_out.publish(crew, taken * bytes);
 
   Table<i64> counts(group.size());

@@ -182,7 +182,7 @@ void send_offspring(Group& group, Crew<Exec>& crew, const Split& split, const Of
     const Span theirs = between(rank, peer);
     if (theirs.empty()) continue;
     const auto parent_of = [&](i64 j) {
-      return first_where(0, leaving - 1, [&](i64 i) { return static_cast<i64>(ends[i]) > j; });
+      return std::upper_bound(ends, ends + leaving, static_cast<u64>(j)) - ends;
     };
     const i64 first = parent_of(theirs.first);
     const i64 count = counts_out[peer] = parent_of(theirs.last - 1) + 1 - first;

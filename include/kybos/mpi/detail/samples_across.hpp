@@ -147,7 +147,7 @@ G sample_piece(Group& group, Crew<Exec>& crew, const G& rng, const Items& items,
   }
   const G next = after_sample<Given>(call, rng, static_cast<u128>(n), count, distinct);
 
-  const auto& out = destination();
+  const auto out = destination();
   check_output(crew, out);
   check_apart(call, items, out, "the destination overlaps the population");
   if constexpr (std::is_same_v<How, Replace>) {

@@ -52,8 +52,11 @@ struct PieceFinder {
   PieceSearch search;
 
   KYBOS_FUNCTION void operator()(u64* draws, int count) const {
-    if (search.table.size > 0) return search(draws, count);
-    for (int j = 0; j < count; ++j) draws[j] = static_cast<u64>(walk(draws[j]));
+    if (search.table.size > 0) {
+      search(draws, count);
+    } else {
+      for (int j = 0; j < count; ++j) draws[j] = static_cast<u64>(walk(draws[j]));
+    }
   }
 };
 
