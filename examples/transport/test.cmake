@@ -1,0 +1,85 @@
+# cmake -DPROGRAM=... -DLAUNCHER="mpiexec;-n" -DCASE=same|resume|errors -P test.cmake, in a scratch folder
+
+set(size --particles 5000 --generations 5)
+set(result "k 0.9760 .*secondaries 7380  digest fd38f4f2e3c8cdd9")
+
+# Runs the program, and sets `output` to all that it printed.
+function(expect ranks status pattern)
+  execute_process(COMMAND ${LAUNCHER} ${ranks} ${PREFLAGS} ${PROGRAM} ${POSTFLAGS} ${ARGN} TIMEOUT 60
+                  RESULT_VARIABLE ended OUTPUT_VARIABLE text ERROR_VARIABLE text)
+  if(NOT ended STREQUAL status OR NOT text MATCHES "${pattern}")
+    message(SEND_ERROR "'${ARGN}' should end with ${status} and print '${pattern}'; it ended with ${ended}:\n${text}")
+  endif()
+  set(output "${text}" PARENT_SCOPE)
+endfunction()
+
+function(expect_error pattern)
+  expect(2 2 "transport: ${pattern}" ${ARGN})
+  if(output MATCHES "transport: .*transport: ")
+    message(SEND_ERROR "'${ARGN}' should print one message:\n${output}")
+  endif()
+endfunction()
+
+function(expect_refusal pattern text)
+  file(WRITE bad.txt "${text}")
+  expect_error("cannot resume from bad.txt: ${pattern}" --resume bad.txt)
+endfunction()
+
+if(CASE STREQUAL "same")
+  expect(1 0 "ranks 1 .*${result}" ${size})
+  expect(1 0 "ranks 1 .*${result}" ${size} --kokkos-num-threads=3)
+  expect(3 0 "ranks 3 .*${result}" ${size})
+
+elseif(CASE STREQUAL "resume")
+  file(REMOVE first.txt second.txt)
+  expect(3 0 "stopped .*migrations [1-9].*secondaries [1-9]" ${size} --stop-after 152 --save first.txt)
+  string(REGEX MATCH "migrations ([0-9]+)" before "${output}")
+  file(READ first.txt text)
+  if(NOT text MATCHES "\nfissions [1-9].*\nneutrons [1-9][0-9].*\nbank [1-9][0-9]")
+    message(SEND_ERROR "The checkpoint should hold a tally, neutrons in flight and a bank")
+  endif()
+  expect(2 0 "ranks 2 .*${result}" --resume first.txt)
+  if(output MATCHES "${before} ")
+    message(SEND_ERROR "Neutrons should migrate after the checkpoint too:\n${output}")
+  endif()
+
+  # Once more, by way of an editor and a second checkpoint.
+  string(TOUPPER "${text}" text)
+  string(REPLACE "\n" " \t\r\n" text "${text}")
+  string(ASCII 239 187 191 byte_order_mark)
+  file(WRITE edited.txt "${byte_order_mark}${text}")
+  expect(1 0 "stopped" --resume edited.txt --stop-after 7 --save second.txt)
+  expect(4 0 "${result}" --resume second.txt)
+
+elseif(CASE STREQUAL "errors")
+  set(ENV{OMPI_MCA_odls_base_sigkill_timeout} 0)  # or Open MPI waits for seconds after each failure
+  expect_error("there is no option '--colour'" --colour)
+  expect_error("--particles is '1e6', but it must be a whole number from 1000" --particles 1e6)
+  expect_error("--save needs a value" --save)
+  expect_error("--stop-after needs --save" --stop-after 3)
+  expect_error("--resume takes the particles" --resume good.txt --particles 2000)
+  expect_error("cannot resume from missing.txt: No such file" --resume missing.txt)
+
+  file(REMOVE good.txt)
+  expect(1 0 "stopped" ${size} --stop-after 1 --save good.txt)
+  file(READ good.txt good)
+  expect_error("cannot create good.txt: File exists" --save good.txt)
+  file(READ good.txt after)
+  if(NOT after STREQUAL good)
+    message(SEND_ERROR "good.txt was overwritten")
+  endif()
+
+  expect_refusal("it is empty" "")
+  expect_refusal("it does not start with 'kybos-transport-v1'" "x,y\n1,2\n")
+  string(SUBSTRING "${good}" 0 1000 text)
+  expect_refusal("it is cut short, at 'neutrons'" "${text}")
+  string(REPLACE "particles 5000" "particles 5,000" text "${good}")
+  expect_refusal("it is damaged: 'particles' has '5,000'" "${text}")
+  string(REPLACE "\n 3ff" "\n 3fe" text "${good}")
+  expect_refusal("it is damaged: the numbers do not match their checksum" "${text}")
+  string(REPLACE "position=" "position=1" text "${good}")
+  expect_refusal("kybos::from_string" "${text}")
+
+else()
+  message(FATAL_ERROR "There is no case '${CASE}'")
+endif()
