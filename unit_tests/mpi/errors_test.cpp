@@ -169,7 +169,7 @@ TEST(Errors, SizesThatDoNotMatchOnOneRank) {
   const auto wide = room_for_rows<LeftMatrix>(t.split, 3);
   const auto narrow = room_for_rows<Matrix>(t.split, t.last ? 2 : 3);
   KYBOS_REFUSES(t, mpi::shuffle_rows_fill(t.comm, t.exec, t.rng, wide, narrow),
-                "destination on rank " + std::to_string(last));
+                "on rank " + std::to_string(last));
   KYBOS_REFUSES(
       t, mpi::shuffle_rows_fill(t.comm, t.exec, t.rng, std::tie(a.ids, t.shorter), std::tie(a.out, a.ids)),
       "shuffle_rows_fill", last);

@@ -100,6 +100,11 @@ int MPI_Alltoall(const void* in, int count, MPI_Datatype type, void* out, int ou
   KYBOS_MAY_FAIL(MPI_Alltoall, in, count, type, out, out_count, out_type);
 }
 
+int MPI_Alltoallv(const void* in, const int* counts, const int* places, MPI_Datatype type, void* out,
+                  const int* out_counts, const int* out_places, MPI_Datatype out_type, MPI_Comm comm) {
+  KYBOS_MAY_FAIL(MPI_Alltoallv, in, counts, places, type, out, out_counts, out_places, out_type);
+}
+
 #undef KYBOS_MAY_FAIL
 }
 // NOLINTEND(*-identifier-naming, *-inconsistent-declaration-parameter-name)
@@ -245,6 +250,7 @@ TEST(MpiError, FromEachCollectiveOfEachCall) {
     Arguments good(c, weights, workspace);
     traffic = {};
     call.run(good);
+    EXPECT_TRUE(c.ranks == 1 || traffic.collectives > 0) << call.name;
     for (int left = traffic.collectives; left > 0; --left) {
       Arguments a(c, weights, workspace);
       traffic = {};
