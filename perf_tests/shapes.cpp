@@ -37,6 +37,42 @@ void layouts(const std::string& name, const D& distribution) {
 }
 
 template <class D>
+void blocks(const std::string& name, const D& distribution) {
+  using T = typename D::result_type;
+  using Left = Kokkos::View<T***, Kokkos::LayoutLeft, Host>;
+  using Right = Kokkos::View<T***, Kokkos::LayoutRight, Host>;
+  constexpr std::int64_t side = 4001;
+  section("Blocks of a grid of 4001^3 " + name + "s");
+  const Philox4x32 rng = unknown(Philox4x32(42));
+  const auto row = [&](const std::string& what, const auto& view, int corner = 100) {
+    const Block block({side, side, side}, {corner, corner, corner}, Outside::periodic);
+    const Work ours = [=, exec = Host()] {
+      static_cast<void>(rand_fill(exec, rng, distribution, view, block));
+      keep(view.data());
+    };
+    const Work each_cell = [=] {
+      const auto global = [=](int i) { return corner + i < 0 ? corner + i + side : corner + i; };
+      Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, view.extent_int(0)), [=](int i) {
+        for (int j = 0; j < view.extent_int(1); ++j) {
+          for (int k = 0; k < view.extent_int(2); ++k)
+            view(i, j, k) = rand_at(rng, distribution, (global(i) * side + global(j)) * side + global(k));
+        }
+      });
+    };
+    compare(what, static_cast<std::int64_t>(view.size()), ours,
+            {{"the plain fill", report, {kybos_fill(distribution, Array<T>("plain", view.size()))}},
+             {"rand_at for each cell", 1, {each_cell}}});
+  };
+  row("block 32 x 32 x 32", Right("right", 32, 32, 32));
+  row("block 64 x 64 x 64", Right("right", 64, 64, 64));
+  row("block 8 x 8 x 512", Right("right", 8, 8, 512));
+  row("block 36 x 36 x 36, wrapped", Right("right", 36, 36, 36), -2);
+  row("block 32 x 32 x 32, LayoutLeft", Left("left", 32, 32, 32));
+  row("face 2 x 128 x 128", Right("right", 2, 128, 128));
+  row("face 128 x 128 x 2", Right("right", 128, 128, 2));
+}
+
+template <class D>
 void large(const std::string& name, const D& distribution) {
   using T = typename D::result_type;
   constexpr std::int64_t size = 1 << 24;
@@ -115,6 +151,8 @@ void interfaces() {
 void shapes() {
   layouts("uniform float", Uniform<float>());
   layouts("uniform double", Uniform<double>());
+  blocks("uniform float", Uniform<float>());
+  blocks("normal double", Normal<double>());
   section("Fills of 2^24 elements");
   large("uint64 bits", Bits<std::uint64_t>());
   large("uniform float", Uniform<float>());

@@ -32,7 +32,7 @@ endfunction()
 
 function(kybos_add_compiled_library name)
   kybos_add_library(${name} attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp
-                    private_bits.cpp scatter.cpp order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
+                    private_bits.cpp runs.cpp scatter.cpp order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
 endfunction()
 
 if(Kybos_ENABLE_SIMD)

@@ -51,6 +51,7 @@
 #include <kybos/distribution/watt.hpp>
 #include <kybos/distribution/weibull.hpp>
 #include <kybos/fill/allocate.hpp>
+#include <kybos/fill/block.hpp>
 #include <kybos/fill/instruction_set.hpp>
 #include <kybos/fill/rand_fill.hpp>
 #include <kybos/generator/checkpoint.hpp>

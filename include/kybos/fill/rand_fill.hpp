@@ -10,12 +10,16 @@
 #include <iterator>
 
 namespace kybos {
+
+class Block;
+
 namespace detail {
 
+/// `start` is a generator or an Excerpt. Returns the next generator.
 KYBOS_ALLOW_HOST_TYPES
-template <class Space, class Exec, class R, class D, class Element, int Rank>
-KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution, const Elements<Element, Rank>& out,
-                         [[maybe_unused]] i64 last_extent) {
+template <class Space, class Exec, class G, class D, class Element, int Rank>
+KYBOS_INLINE auto fill_from(const Exec& exec, const G& start, const D& distribution,
+                            const Elements<Element, Rank>& out, [[maybe_unused]] i64 last_extent) {
   constexpr bool by_rows = FillsRowsOf<D, Element>;
   i64 length = 1;
   if constexpr (by_rows) {
@@ -24,9 +28,8 @@ KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution, const 
     check_element_type<D, Element>();
   }
   check_spaces<Exec, D, Space>();
-  const auto start = current(rng);
   const auto next = check_fill("rand_fill", start, distribution, out, length);
-  using AllDraws = Draws<std::remove_const_t<decltype(start)>, D>;
+  using AllDraws = Draws<G, D>;
   if constexpr (by_rows) {
     if (out.size() > 0)
       launch_fill(exec, AllDraws{start, distribution}, VectorRows<Element, Rank>(out, length));
@@ -35,15 +38,34 @@ KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution, const 
     if (out.size() > 0) launch_fill(exec, AllDraws{start, distribution}, out);
   }
   if constexpr (Team<Exec>) exec.team_barrier();
-  return commit(rng, next);
+  return next;
+}
+
+KYBOS_ALLOW_HOST_TYPES
+template <class Space, class Exec, class R, class D, class Out>
+KYBOS_FUNCTION auto fill(const Exec& exec, R& rng, const D& distribution, const Out& out, i64 last_extent) {
+  return commit(rng, fill_from<Space>(exec, current(rng), distribution, out, last_extent));
+}
+
+template <class V>
+KYBOS_INLINE i64 last_extent_of(const V& view) {
+  const auto rank = static_cast<unsigned>(view.rank());
+  return rank == 0 ? 1 : static_cast<i64>(view.extent(rank - 1));
 }
 
 KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class R, class D, class V>
 KYBOS_FUNCTION auto fill_view(const Exec& exec, R& rng, const D& distribution, const V& view) {
-  const auto rank = static_cast<unsigned>(view.rank());
-  return fill<typename V::memory_space>(exec, rng, distribution, elements_of(view),
-                                        rank == 0 ? 1 : static_cast<i64>(view.extent(rank - 1)));
+  return fill<typename V::memory_space>(exec, rng, distribution, elements_of(view), last_extent_of(view));
+}
+
+template <class R, class D, class V, class... Place>
+auto fill_with_fences(R& rng, const D& distribution, const V& view, const Place&... place) {
+  Kokkos::fence(fill_label);
+  const typename V::execution_space exec;
+  const auto next = rand_fill(exec, current(rng), distribution, view, place...);
+  exec.fence(fill_label);
+  return commit(rng, next);
 }
 
 template <class R, class D, class Destination>
@@ -76,11 +98,7 @@ auto rand_fill(const Exec& exec, R&& rng, const D& distribution, const V& view) 
 /// after.
 template <detail::Rng R, Distribution D, detail::AnyView V>
 auto rand_fill(R&& rng, const D& distribution, const V& view) {
-  Kokkos::fence(detail::fill_label);
-  const typename V::execution_space exec;
-  const auto next = rand_fill(exec, detail::current(rng), distribution, view);
-  exec.fence(detail::fill_label);
-  return detail::commit(rng, next);
+  return detail::fill_with_fences(rng, distribution, view);
 }
 
 /// By a team, whose threads all pass the same generator and share the work. It ends in a team barrier.
@@ -142,8 +160,9 @@ KYBOS_FUNCTION auto rand_fill(R&& /*rng*/, const D& /*distribution*/, const Dest
 }
 
 template <class Exec, class R, class D, class Destination>
-  requires(!detail::Rng<R> || !Distribution<D> ||
-           !(detail::AnyView<Destination> || std::is_same_v<Exec, CallingThread>))
+  requires(!std::is_same_v<Destination, Block> &&
+           (!detail::Rng<R> || !Distribution<D> ||
+            !(detail::AnyView<Destination> || std::is_same_v<Exec, CallingThread>)))
 KYBOS_FUNCTION auto rand_fill(const Exec& /*exec*/, R&& /*rng*/, const D& /*distribution*/,
                               const Destination& /*destination*/) {
   detail::explain_fill<R, D, Destination>();

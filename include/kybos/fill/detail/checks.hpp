@@ -3,6 +3,7 @@
 
 #include <kybos/core/concepts.hpp>
 #include <kybos/core/detail/overlap.hpp>
+#include <kybos/fill/detail/runs.hpp>
 #include <kybos/generator/detail/source.hpp>
 
 namespace kybos::detail {
@@ -37,8 +38,8 @@ KYBOS_INLINE void check_destination(const char* call, const Out& out) {
 
 /// Returns the generator after the fill, in which each draw takes `length` elements.
 template <class G, class D, class Out>
-KYBOS_INLINE G check_fill(const char* call, const G& rng, const D& distribution, const Out& out,
-                          i64 length = 1) {
+KYBOS_INLINE Generator<typename G::Core> check_fill(const char* call, const G& rng, const D& distribution,
+                                                    const Out& out, i64 length = 1) {
   check_destination(call, out);
   if constexpr (requires { distribution.items().elements(); }) {
     if (overlap(distribution.items().elements(), out))
@@ -46,8 +47,15 @@ KYBOS_INLINE G check_fill(const char* call, const G& rng, const D& distribution,
   } else if constexpr (requires { distribution.search().overlaps(out); }) {
     if (distribution.search().overlaps(out)) fail(call, "the destination overlaps the table's storage");
   }
-  if (out.size() > 0) check_drawable(distribution);
-  return advanced(call, rng, bit_count(static_cast<u64>(out.size() / length), draw_bits(call, distribution)));
+  const auto after = [&](const auto& start, u64 count) KYBOS_INLINE_LAMBDA {
+    if (count > 0) check_drawable(distribution);
+    return advanced(call, start, bit_count(count, draw_bits(call, distribution)));
+  };
+  if constexpr (is_excerpt<G>) {
+    return after(rng.start, rng.map.global_size);
+  } else {
+    return after(rng, static_cast<u64>(out.size() / length));
+  }
 }
 
 }  // namespace kybos::detail

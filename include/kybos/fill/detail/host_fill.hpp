@@ -32,7 +32,7 @@ bool write_by_recipe(const Transform<Recipes>& transforms, const Draws<G, D>& dr
   int parts = 1;    // of a draw: 2 for a complex one
   const bool done = draws.distribution.with_recipe([&]<class Recipe>(const Recipe& recipe) {
     if constexpr (ByAttempts<Recipe>) {
-      transform_attempts(transforms, recipe, draws.at(first), window, count, out, retries);
+      transform_attempts(transforms, recipe, draws, window, first, count, out, retries);
     } else {
       parts = width<typename D::result_type> / width<typename Recipe::Result>;
       transform(transforms, recipe, window, count * parts, out, retries);
@@ -84,9 +84,16 @@ bool write_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first, int 
   return false;
 }
 
+/// A run of this many bits is a chunk of its own. Shorter ones are joined.
+inline constexpr i64 least_unjoined_bits = 1 << 14;
+
 /// How many draws from `first` on one chunk holds: whole groups of vectors, where there is a choice.
 template <class G, class D>
 int chunk_length(const Draws<G, D>& draws, i64 first, i64 last) {
+  if constexpr (is_excerpt<G>) {
+    const i64 length = draws.run(first, last).length;
+    if (length >= groups_of(least_unjoined_bits, draws.bits())) last = first + length;
+  }
   const int most =
       smaller((chunk_bits - Access::block_offset(draws.at(first))) / draws.bits(), max_transform_count / 2);
   return static_cast<int>(last - first <= most ? last - first : most < 64 ? most : most / 32 * 32);
@@ -98,14 +105,30 @@ class ChunkBuffer {
   /// The bits from `start` on. They and the part of a block before them must not pass chunk_bits.
   template <class Core>
   BitWindow write(const Generator<Core>& start, int bits, const Traffic& traffic) {
-    u64* const top = limbs_ + capacity + window_margin;
     const int offset = Access::block_offset(start);
     const int blocks = (offset + bits + Core::block_bits - 1) / Core::block_bits;
-    write_blocks(Access::id(start), Access::block_index(start), blocks, top, traffic);
-    return {top - blocks * Core::block_limbs, blocks * Core::block_bits - offset};
+    write_blocks(Access::id(start), Access::block_index(start), blocks, top(), traffic);
+    return {top() - blocks * Core::block_limbs, blocks * Core::block_bits - offset};
+  }
+
+  /// The bits of `count` draws from `first` on.
+  template <class G, class D>
+  BitWindow write(const Draws<G, D>& draws, i64 first, int count, const Traffic& traffic) {
+    const int bits = count * draws.bits();
+    if constexpr (is_excerpt<G>) {
+      if (draws.run(first, first + count).length < count) {
+        join_runs(Access::id(draws.start()), Access::room(draws.start()), draws.rng.map, first, count,
+                  draws.bits(), top(), traffic);
+        const i64 limbs = groups_of(bits, 64);
+        return {top() - limbs, limbs * 64};
+      }
+    }
+    return write(draws.at(first), bits, traffic);
   }
 
  private:
+  u64* top() { return limbs_ + capacity + window_margin; }
+
   static constexpr int capacity = chunk_bits / 64 + block_overshoot;
   alignas(64) u64 limbs_[capacity + 2 * window_margin];
 };
@@ -114,7 +137,7 @@ template <class G, class D>
 void write_chunk(const Draws<G, D>& draws, i64 first, int count, typename D::result_type* out,
                  const Traffic& traffic) {
   ChunkBuffer buffer;
-  const BitWindow window = buffer.write(draws.at(first), count * draws.bits(), traffic);
+  const BitWindow window = buffer.write(draws, first, count, traffic);
   if (!write_by_kernel(draws, window, first, count, out)) {
     draws.write(window, first, first + count, Stretch<typename D::result_type>{out, first});
   }

@@ -78,8 +78,9 @@ KYBOS_INLINE void write_row(const Draws<G, D>& draws, Reader& reader, i64 i, con
 /// Draws `first` to `last - 1`, as a device thread writes them.
 template <class G, class D, class T, int Rank>
 KYBOS_FUNCTION void fill_run(const Draws<G, D>& draws, i64 first, i64 last, const VectorRows<T, Rank>& out) {
-  BitReader<typename G::Core> reader(draws.at(first));
-  for (i64 i = first; i < last; ++i) write_row(draws, reader, i, out[i]);
+  draws.read_runs(first, last, [&](BitReader<typename G::Core> reader, i64 from, i64 to) KYBOS_INLINE_LAMBDA {
+    for (i64 i = from; i < to; ++i) write_row(draws, reader, i, out[i]);
+  });
 }
 
 /// The longest row that a host thread makes in a buffer.
@@ -126,7 +127,7 @@ bool write_rows_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first,
     const i64 i = retries.indices[r] / length;
     BitWindow reader{window.base, window.left - i * draws.bits()};
     if constexpr (requires { law.resume(reader, out); }) {
-      const G origin = draws.at(first + i);
+      const auto origin = draws.at(first + i);
       draw_one(Resumed<decltype(law), T>{law, out + i * length}, 0, reader,
                [&](int /*used*/) { return origin; });
     } else {
@@ -149,8 +150,7 @@ template <class G, class D, class T>
 void write_chunk_of_rows(const Draws<G, D>& draws, i64 first, int count, T* out) {
   const i64 length = draws.distribution.dimension();
   ChunkBuffer buffer;
-  BitWindow window =
-      buffer.write(draws.at(first), count * draws.bits(), {out, count * length * i64{sizeof(T)}});
+  BitWindow window = buffer.write(draws, first, count, {out, count * length * i64{sizeof(T)}});
   if (write_rows_by_kernel(draws, window, first, count, out)) return;
   for (int i = 0; i < count; ++i) write_row(draws, window, first + i, out + i * length);
 }
@@ -162,8 +162,10 @@ void fill_whole_rows(const Draws<G, D>& draws, i64 first, i64 count, T* out) noe
     fill_stretch(draws, first, count, reinterpret_cast<typename D::result_type*>(out));
   } else if (count * draws.bits() < least_buffered_bits) {
     const i64 length = draws.distribution.dimension();
-    BitReader<typename G::Core> reader(draws.at(first));
-    for (i64 i = 0; i < count; ++i) write_row(draws, reader, first + i, StridedRow<T>{out + i * length, 1});
+    draws.read_runs(first, first + count, [&](BitReader<typename G::Core> reader, i64 from, i64 to) {
+      for (i64 i = from; i < to; ++i)
+        write_row(draws, reader, i, StridedRow<T>{out + (i - first) * length, 1});
+    });
   } else {
     for (i64 done = 0; done < count;) {
       const int n = chunk_length(draws, first + done, first + count);
@@ -199,8 +201,9 @@ void fill_share(const Draws<G, D>& draws, const VectorRows<T, Rank>& out, i64 pa
   const i64 first = smaller(part * share, out.size());
   const i64 count = smaller(share, out.size() - first);
   if constexpr (HasLaw<D> && !FixedDimension<D>) {
-    if (out.elements.shape.is_contiguous() && fill_long_rows(draws.at(first), draws.distribution.law(), count,
-                                                             out.elements.data + first * out.length))
+    if (out.elements.shape.is_contiguous() && draws.run(first, first + count).length == count &&
+        fill_long_rows(draws.at(first), draws.distribution.law(), count,
+                       out.elements.data + first * out.length))
       return;
   }
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= max_scattered_size) {
