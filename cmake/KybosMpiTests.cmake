@@ -11,5 +11,5 @@ set(KYBOS_MPI_TEST_ENVIRONMENT
 function(kybos_add_mpi_test name ranks target)
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
                                 $<TARGET_FILE:${target}> ${MPIEXEC_POSTFLAGS} ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${KYBOS_MPI_TEST_ENVIRONMENT}" PROCESSORS ${ranks} TIMEOUT 120)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${KYBOS_MPI_TEST_ENVIRONMENT}" RUN_SERIAL ON TIMEOUT 180)
 endfunction()

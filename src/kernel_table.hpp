@@ -20,6 +20,9 @@ struct BlockKernel {
                  const Traffic& traffic) noexcept;
   void (*across)(const typename Core::Key& key, typename Core::Index index, const u64* numbers, int count,
                  u64* top) noexcept;
+  /// Serves join_runs: the blocks at any indices below 2^64. It reads whole groups, as `across` does.
+  void (*listed)(const StreamId<Core>& id, const u64* indices, int count, u64* top,
+                 const Traffic& traffic) noexcept;
 };
 
 /// A rectangle of elements on its way from a row-major buffer to an array's layout. Lengths count elements.

@@ -1,12 +1,18 @@
 // Joins the bits of short runs into one window, so that a single call of a transform serves them all.
 #include <kybos/fill/detail/runs.hpp>
 
+#include "kernel_table.hpp"
+
 namespace kybos::detail {
 namespace {
 
+using Pair = u64 __attribute__((vector_size(16)));
+
+/// Runs up to this long have their blocks listed, so that many of them share the lanes of one kernel.
+constexpr i64 most_listed_bits = 1 << 14;
+
 /// Copies bits to just below bit `left` of the integer at `base`. It may spoil a few limbs below them.
 inline void append(BitWindow from, i64 bits, u64* base, i64 left) {
-  using Pair = u64 __attribute__((vector_size(16)));
   const i64 head = ((left - 1) & 63) + 1;
   u64* to = base + ((left - 1) >> 6);
   const u64 kept = head == 64 ? 0 : *to >> head << head;
@@ -35,8 +41,14 @@ class Joiner {
 
  public:
   // NOLINTNEXTLINE(*-member-init): the buffers are written before they are read
-  Joiner(const StreamId<Core>& id, i64 bits, u64* top, const Traffic& traffic)
-      : id_(id), top_(top), traffic_(traffic), traffic_per_block_(traffic.bytes * Core::block_bits / bits) {}
+  Joiner(const StreamId<Core>& id, bool short_runs, i64 bits, u64* top, const Traffic& traffic)
+      : kernel_(short_runs ? current_kernels() : nullptr),
+        id_(id),
+        top_(top),
+        traffic_(traffic),
+        traffic_per_block_(traffic.bytes * Core::block_bits / bits) {
+    if (kernel_ != nullptr && kernel_->listed == nullptr) kernel_ = nullptr;
+  }
 
   KYBOS_INLINE void add(typename Core::Count position, i64 bits) {
     for (;;) {
@@ -66,11 +78,15 @@ class Joiner {
   u64* limbs_top() { return limbs_ + block_overshoot + capacity * Core::block_limbs; }
 
   KYBOS_INLINE void make(typename Core::Index first, int blocks) {
-    u64* top = limbs_top() - blocks_ * Core::block_limbs;
-    if (blocks > 1) {
-      write_blocks(id_, first, blocks, top, share_of_traffic(blocks));
-    } else {
-      for (const u64 limb : id_.block(first)) *--top = limb;
+    if (kernel_ == nullptr) {
+      write_blocks(id_, first, blocks, limbs_top() - blocks_ * Core::block_limbs, share_of_traffic(blocks));
+      return;
+    }
+    Pair pair = Pair{0, 1} + static_cast<u64>(first);
+    for (u64* to = indices_ + blocks_; blocks > 0; blocks -= 4, to += 4, pair += 4) {
+      const Pair later = pair + 2;
+      std::memcpy(to, &pair, sizeof pair);
+      std::memcpy(to + 2, &later, sizeof later);
     }
   }
 
@@ -84,6 +100,10 @@ class Joiner {
   }
 
   __attribute__((noinline)) void flush() {
+    if (kernel_ != nullptr) {
+      std::memset(indices_ + blocks_, 0, sizeof(u64[across_group]));
+      kernel_->listed(id_, indices_, blocks_, limbs_top(), share_of_traffic(blocks_));
+    }
     i64 left = left_;
     for (int i = 0; i < count_; ++i) {
       const Piece piece = pieces_[i];
@@ -95,7 +115,9 @@ class Joiner {
   }
 
   alignas(64) u64 limbs_[block_overshoot + capacity * Core::block_limbs + 1];
+  u64 indices_[unsigned{capacity + across_group}];
   Piece pieces_[most_pieces];
+  const BlockKernel<Core>* kernel_;  // if the blocks are listed
   StreamId<Core> id_;
   u64* top_;
   i64 left_ = 0;  // minus the bits that are joined
@@ -117,7 +139,9 @@ void join_runs(const StreamId<Core>& id, const typename Core::Count& room, const
   const BlockAxis last = map.axes[0];
   const u64 row_stride = map.axes[1].stride;
   const Count row_bits = bits_of(row_stride);
-  Joiner<Core> joiner(id, i64{count} * bits, top, traffic);
+  const bool short_runs = last.length <= most_listed_bits / bits && fits<u64>(Core::block_index(room)) &&
+                          fits<u64>(Core::block_index(room - bits_of(map.global_size)));
+  Joiner<Core> joiner(id, short_runs, i64{count} * bits, top, traffic);
   i64 row = first / last.length;
   i64 column = first % last.length;
   DrawRun rows{0, 0};

@@ -25,22 +25,24 @@ void narrow_cuts(Group& group, const Table<i64>& places, Table<Cut>& cuts,
 
     // Up to about a kilobyte, a reduction costs little more than its latency.
     const i64 tries = std::clamp<i64>(128 / open.count(), 7, 63);
-    const auto key_to_try = [tries](const Cut& cut, i64 j) {
-      const u128 step = std::max<u128>((cut.high.key - cut.low.key) / static_cast<u64>(tries + 1), 1);
-      return cut.low.key + std::min(step * static_cast<u64>(j + 1), cut.high.key - cut.low.key - 1);
-    };
-    Table<i64> below(open.count() * tries);
-    for (i64 i = 0; i < below.count(); ++i)
-      below[i] = own_keys_below(key_to_try(cuts[open[i / tries]], i % tries));
+    Table<u128> keys;
+    Table<i64> below;
+    for (const i64 c : open) {
+      const u128 span = cuts[c].high.key - cuts[c].low.key;
+      const u128 step = std::max<u128>(span / static_cast<u64>(tries + 1), 1);
+      for (i64 j = 1; j <= tries; ++j) {
+        keys.push_back(cuts[c].low.key + std::min(step * static_cast<u64>(j), span - 1));
+        below.push_back(own_keys_below(keys.back()));
+      }
+    }
     group.add_up(below);
 
     for (i64 o = 0; o < open.count(); ++o) {
       Cut& cut = cuts[open[o]];
-      const Cut old = cut;
-      const i64* const counts = below.data() + o * tries;
-      const i64 j = std::upper_bound(counts, counts + tries, places[open[o]]) - counts;
-      if (j > 0) cut.low = {key_to_try(old, j - 1), counts[j - 1]};
-      if (j < tries) cut.high = {key_to_try(old, j), counts[j]};
+      const auto first = below.begin() + o * tries;
+      const i64 j = std::upper_bound(first, first + tries, places[open[o]]) - below.begin();
+      if (j > o * tries) cut.low = {keys[j - 1], below[j - 1]};
+      if (j < (o + 1) * tries) cut.high = {keys[j], below[j]};
     }
   }
 }

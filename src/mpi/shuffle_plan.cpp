@@ -6,17 +6,21 @@
 namespace kybos::detail {
 namespace {
 
-/// More bands would slow the deal, and shorter messages the network.
+/// Small lots sort faster, and few bands are dealt faster. So lots grow from the least size to the most once
+/// there are some hundred bands. Shorter messages would slow the network.
+constexpr i64 least_lot_bytes = 1 << 17;
+constexpr i64 most_lot_bytes = 1 << 19;
+constexpr i64 many_bands = 512;
 constexpr i64 most_bands = 2048;
 constexpr i64 least_message_bytes = 1 << 14;
 
-/// With 2^4 cells for each rank, that share of the rows is sorted twice.
+/// With at least 2^4 cells for each rank, at most one row in as many is sorted twice.
 constexpr int spare_cell_bits = 4;
 
 int log2_floor(i64 value) { return bit_length(static_cast<u64>(std::max<i64>(value, 1))) - 1; }
 
 LotScale scale_between(u64 low, u64 high) {
-  if (low == high) return {low, 0, 0};
+  if (low == high || high - low > ~u64{0} / 64 * 63) return {};
   const int shift = std::countl_zero(high - low);
   const u64 top = (high - low) << shift;
   return {low, static_cast<u64>((u128{~top} << 64) / top), shift};
@@ -28,12 +32,14 @@ ShufflePlan::ShufflePlan(Group& group, const Split& split) : group_(group), spli
   i64 longest = 0;
   for (i64 r = 0; r < group.size(); ++r) longest = std::max(longest, split.sources[r + 1] - split.sources[r]);
   const i64 rows = split.sources.back();
-  const i64 bands = std::min({rows / std::max<i64>(lot_bytes / record_bytes(), 64),
-                              rows / group.size() * record_bytes() / least_message_bytes, most_bands});
+  const auto lots = [&](i64 bytes) { return rows / std::max<i64>(bytes / record_bytes(), 64); };
+  const i64 bands = std::min({std::clamp(many_bands, lots(most_lot_bytes), lots(least_lot_bytes)), most_bands,
+                              lots(least_message_bytes) / group.size()});
   const int rank_bits = bit_length(static_cast<u64>(group.size() - 1));
   // A band of many ranks would leave their heads too few bits that differ.
   heads_ = {std::max(log2_floor(bands), rank_bits - spare_cell_bits), low_mask(log2_floor(longest) + 1)};
   cell_bits_ = std::max(heads_.band_bits, rank_bits + spare_cell_bits);
+  if (!allows_gaps()) cell_bits_ = std::max(cell_bits_, std::min(log2_floor(rows) - 7, 7));
 }
 
 Piles ShufflePlan::locate(Piles cells) {
@@ -84,7 +90,10 @@ ShufflePlan::Lot ShufflePlan::lot(i64 rank, i64 number) const {
           std::min((band + 1) << shift, cuts_[rank + 1].high.key)};
 }
 
-Arrivals ShufflePlan::arrivals(i64 batch_records) {
+Arrivals ShufflePlan::arrivals(i64 batch_lots) {
+  const i64 batch_records =
+      batch_lots * std::clamp(split_.sources.back() >> heads_.band_bits, least_lot_bytes / record_bytes(),
+                              most_lot_bytes / record_bytes());
   const i64 ranks = group_.size();
   const i64 rank = group_.rank();
   Table<i64> lots(ranks);

@@ -120,10 +120,10 @@ class BlockWriter {
     return store(apply_core<Core>(key_, counter), top);
   }
 
-  /// The same for block `first` of other streams, with these numbers.
+  /// The same for counters that hold these numbers from word `first_word` on.
+  template <int first_word>
   HWY_ATTR u64* write_across(const u64* numbers, u64* top) const {
     const Tag<Word> d;
-    constexpr int first_word = Core::index_bits / Core::word_bits;
     const auto order = hn::SetTableIndices(d, lane_order<Core>.data());
     Words<P, Core::counter_words> counter = counter_;
     KYBOS_UNROLL
@@ -237,20 +237,36 @@ KYBOS_KERNEL void blocks_kernel(const StreamId<Core>& id, typename Core::Index f
 }
 
 template <class Core>
+constexpr auto across_vectors = static_cast<int>(std::bit_floor(unsigned{smaller(wide_vectors<Core>, 4)}));
+
+template <class Core>
 KYBOS_KERNEL void across_kernel(const typename Core::Key& key, typename Core::Index index, const u64* numbers,
                                 int count, u64* top) noexcept {
   if constexpr (Core::has_streams) {
-    constexpr auto vectors = static_cast<int>(std::bit_floor(unsigned{smaller(wide_vectors<Core>, 4)}));
-    const BlockWriter<Core, vectors> writer({key, 0}, index);
+    const BlockWriter<Core, across_vectors<Core>> writer({key, 0}, index);
     static_assert(across_group % writer.blocks == 0);
-    for (int done = 0; done < count; done += writer.blocks) top = writer.write_across(numbers + done, top);
+    for (int done = 0; done < count; done += writer.blocks)
+      top = writer.template write_across<Core::index_bits / Core::word_bits>(numbers + done, top);
   }
+}
+
+template <class Core>
+KYBOS_KERNEL void listed_kernel(const StreamId<Core>& id, const u64* indices, int count, u64* top,
+                                const Traffic& traffic) noexcept {
+  const BlockWriter<Core, across_vectors<Core>> writer(id, 0);
+  static_assert(across_group % writer.blocks == 0 && writer.blocks * Core::block_limbs <= block_overshoot);
+  TrafficCarrier carrier(traffic, static_cast<int>(groups_of(count, writer.blocks)));
+  for (int done = 0; done < count; done += writer.blocks) {
+    carrier.carry_share();
+    top = writer.template write_across<0>(indices + done, top);
+  }
+  carrier.finish();
 }
 
 template <class Core>
 void install(BlockKernel<Core>& slot) {
   // Four narrow multiplies stand in for each 64-bit one, which beats scalar code only with 8 lanes.
   if constexpr (Core::family != Philox4x64Core::family || Core::word_bits == 32 || lanes<u64> >= 8) {
-    slot = {batch_kernel<Core>, blocks_kernel<Core>, across_kernel<Core>};
+    slot = {batch_kernel<Core>, blocks_kernel<Core>, across_kernel<Core>, listed_kernel<Core>};
   }
 }

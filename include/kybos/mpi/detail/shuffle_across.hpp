@@ -119,15 +119,20 @@ struct ArrivedKeys {
   const i64* piece_starts;
   i64 ranks;
 
-  KYBOS_INLINE u64 operator()(i64 slot) const {
-    return scales[lots.holding(slot)](head_at(records + slot * record_bytes) & ~index_mask);
-  }
+  KYBOS_INLINE u64 bits_at(i64 slot) const { return head_at(records + slot * record_bytes) & ~index_mask; }
+
+  KYBOS_INLINE u64 operator()(i64 slot) const { return scales[lots.holding(slot)](bits_at(slot)); }
 
   KYBOS_FUNCTION void write(i64 first, int count, u64* __restrict out) const {
     for (i64 slot = first, lot = lots.holding(first); slot < first + count; ++lot) {
       const LotScale scale = scales[lot];
-      for (const i64 last = smaller(lots.start(lot + 1), first + count); slot < last; ++slot)
-        out[slot - first] = scale(head_at(records + slot * record_bytes) & ~index_mask);
+      const i64 last = smaller(lots.start(lot + 1), first + count);
+
+      if (scale.is_whole()) {
+        KYBOS_UNROLL
+        for (; slot < last; ++slot) out[slot - first] = bits_at(slot);
+      }
+      for (; slot < last; ++slot) out[slot - first] = scale(bits_at(slot));
     }
   }
 
@@ -175,7 +180,7 @@ void shuffle_across(Group& group, Crew<Exec>& crew, const Split& split, const Ke
   const i64 batch_lots = !Crew<Exec>::host_shaped ? (always_device_shaped ? 3 : 512)
                          : crew.workers() > 1     ? 4 * crew.workers()
                                                   : 1;
-  const Arrivals in = plan.arrivals(batch_lots * ShufflePlan::lot_bytes / bytes);
+  const Arrivals in = plan.arrivals(batch_lots);
   const Buffer<char> buffers[] = {{crew, in.largest_batch * bytes},
                                   {crew, in.batches.count() > 1 ? in.largest_batch * bytes : 0}};
   char* const wires[] = {buffers[0].wire, buffers[1].wire};

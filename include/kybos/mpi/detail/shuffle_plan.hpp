@@ -29,6 +29,9 @@ struct LotScale {
   u64 low, stretch;
   int shift;
 
+  /// Whether the heads are spread well enough as they are.
+  KYBOS_INLINE bool is_whole() const { return shift == 0 && stretch == 0; }
+
   KYBOS_INLINE u64 operator()(u64 head) const {
     const u64 shifted = (head - low) << shift;
     return shifted + multiply_wide(shifted, stretch).high;
@@ -79,13 +82,10 @@ class ShufflePlan {
   /// Takes the keys of those cells, which must now be sorted.
   void cut(const u64* sorted_keys);
 
-  /// A batch has about this many records, or else one lot.
-  Arrivals arrivals(i64 batch_records);
+  /// A batch is about as large as this many lots that suit one core's cache, or else one lot.
+  Arrivals arrivals(i64 batch_lots);
 
   std::vector<Message> sends(char* records) const;
-
-  /// A lot should have about this many bytes, to be sorted in one core's cache.
-  static constexpr i64 lot_bytes = 1 << 18;
 
  private:
   /// The keys from `low` to `high - 1`.
