@@ -21,7 +21,7 @@ endforeach()
 file(CONFIGURE OUTPUT doc_samples.cpp CONTENT "${source}" @ONLY)
 
 add_executable(doc_samples "${CMAKE_CURRENT_BINARY_DIR}/doc_samples.cpp")
-target_link_libraries(doc_samples PRIVATE Kybos::kybos $<TARGET_NAME_IF_EXISTS:Kybos::mpi>)
+target_link_libraries(doc_samples PRIVATE ${all_of_kybos})
 target_compile_options(doc_samples PRIVATE -O0)
 add_test(NAME readme_program COMMAND doc_samples)
 set_tests_properties(readme_program PROPERTIES ENVIRONMENT "${test_environment}")

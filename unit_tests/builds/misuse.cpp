@@ -1,6 +1,9 @@
 // Mistakes that must not compile. CMakeLists.txt defines one name at a time, and says which message it
 // expects.
 #include <kybos/kybos.hpp>
+#ifdef WITH_MPI
+#include <kybos/mpi.hpp>
+#endif
 
 int main() {  // NOLINT(*-exception-escape)
   const Kokkos::View<double*> view;
@@ -44,6 +47,12 @@ int main() {  // NOLINT(*-exception-escape)
   static_cast<void>(Multinomial<4>(10, {1, 2}));
 #elif defined(INTEGER_GAMMA)
   static_cast<void>(Gamma(2, 1));
+#elif defined(STRINGS_BETWEEN_RANKS)
+  static_cast<void>(mpi::shuffle_inplace(MPI_COMM_WORLD, serial, rng, std::vector<std::string>(3)));
+#elif defined(OTHER_ROW_ELEMENTS)
+  static_cast<void>(mpi::shuffle_rows_fill(MPI_COMM_WORLD, exec, rng, view, Kokkos::View<char*>()));
+#elif defined(CONST_BANK)
+  static_cast<void>(mpi::resample_rows_inplace(MPI_COMM_WORLD, exec, rng, view, 5, std::as_const(view)));
 #elif defined(WRONG_SPACE)  // for scripts/check-cuda
   const Kokkos::View<double*, Kokkos::HostSpace> on_host;
 #if WRONG_SPACE == 1

@@ -71,6 +71,19 @@ TEST(Sample, AllocatesEvenShares) {
   });
 }
 
+TEST(Sample, WithoutACountIsAsLargeAsThePopulation) {
+  for_cases({1000}, [](Case& c) {
+    const Ids ids = some_ids(c.n);
+    const Reals weights = some_weights(c);
+    const auto population = piece(ids, c.split);
+    EXPECT_TRUE(gave(mpi::randsample_next(c.comm, c.exec, c.rng, population),
+                     one_sample(c.rng, ids, c.n, Replace::yes), c.even(c.n)));
+    EXPECT_TRUE(
+        gave(mpi::randsample_next(c.comm, c.exec, c.rng, population, piece(weights, c.split), Replace::no),
+             one_sample(c.rng, ids, weights, c.n, Replace::no), c.even(c.n)));
+  });
+}
+
 TEST(Sample, OfIndices) {
   for_cases({1, 1000}, [](Case& c) {
     const mpi::Indices<int64_t> population(c.split.size);

@@ -10,8 +10,7 @@ namespace detail {
 template <class Destination, class Out>
 i64 last_extent_of(const Destination& destination, const Out& out) {
   if constexpr (AnyView<Destination>) {
-    const auto rank = static_cast<unsigned>(destination.rank());
-    return rank == 0 ? 1 : static_cast<i64>(destination.extent(rank - 1));
+    return last_extent_of(destination);
   } else if constexpr (std::rank_v<Destination> > 1) {
     return std::extent_v<Destination, std::rank_v<Destination> - 1>;
   } else {

@@ -4,8 +4,7 @@
 
 #include <kybos/mpi/detail/samples_across.hpp>
 #include <kybos/mpi/rand_fill.hpp>
-#include <kybos/sampling/detail/options.hpp>
-#include <kybos/sampling/detail/shared_elements.hpp>
+#include <kybos/sampling/randsample.hpp>
 
 namespace kybos {
 namespace detail {
@@ -56,9 +55,29 @@ auto next_sample_piece(const char* call, MPI_Comm comm, const Exec& exec, R& rng
   return commit(rng, next, view);
 }
 
-template <Integer Count>
-auto count_given(Count count) {
-  return [count](Group& group, auto /*size*/) { return agreed_count(group, "count", count); };
+/// The size of the whole population.
+inline constexpr auto count_all = [](Group& group, auto size) {
+  return group.agree({checked_population(group.call(), "the population's size", size)}).sum;
+};
+
+/// Supplies the count, if it is left out.
+template <class Exec, class R, class Population, class Given, class... Rest>
+auto next_sample_counted(MPI_Comm comm, const Exec& exec, R& rng, Population& population,
+                         const Given& weighting, Rest&... rest) {
+  const auto sample = [&](const auto& count_for, auto&... options) {
+    return next_sample_piece("mpi::randsample_next", comm, exec, rng, population, weighting, count_for,
+                             options...);
+  };
+  if constexpr (are_options<Replace, Rest...>) {
+    return sample(count_all, rest...);
+  } else {
+    return [&](auto count, auto&... options) {
+      const auto count_for = [count](Group& group, auto /*size*/) {
+        return agreed_count(group, "count", count);
+      };
+      return sample(count_for, options...);
+    }(rest...);
+  }
 }
 
 }  // namespace detail
@@ -86,35 +105,30 @@ auto randsample_fill(MPI_Comm comm, const Exec& exec, R&& rng, Population&& popu
                                    options...);
 }
 
-/// An even share of a sample of `count`, in a new View, as {view, rng}. A Replace and a Workspace may follow.
-template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population, detail::Integer Count,
-          class... Options>
-  requires detail::are_options<Replace, Options...>
+/// An even share of a sample, in a new View, as {view, rng}. The whole sample's count, a Replace and a
+/// Workspace may follow. Without a count, it is as large as the whole population.
+template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population, class... Rest>
+  requires detail::are_count_and_options<Rest...>
 [[nodiscard]] auto randsample_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
-                                   Count count, Options&&... options) {
-  return detail::next_sample_piece("mpi::randsample_next", comm, exec, rng, population, detail::Unweighted{},
-                                   detail::count_given(count), options...);
+                                   Rest&&... rest) {
+  return detail::next_sample_counted(comm, exec, rng, population, detail::Unweighted{}, rest...);
 }
 
 /// The same, with weights.
 template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population,
-          detail::WeightingPiece Given, detail::Integer Count, class... Options>
-  requires detail::are_options<Replace, Options...>
+          detail::WeightingPiece Given, class... Rest>
+  requires detail::are_count_and_options<Rest...>
 [[nodiscard]] auto randsample_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
-                                   const Given& weights, Count count, Options&&... options) {
-  return detail::next_sample_piece("mpi::randsample_next", comm, exec, rng, population, weights,
-                                   detail::count_given(count), options...);
+                                   const Given& weights, Rest&&... rest) {
+  return detail::next_sample_counted(comm, exec, rng, population, weights, rest...);
 }
 
 /// An even share of the whole population, shuffled, in a new View of one dimension, as {view, rng}.
 template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Population>
 [[nodiscard]] auto shuffle_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
                                 const Scratch& scratch = {}) {
-  const auto all = [](detail::Group& group, auto size) {
-    return group.agree({detail::checked_population(group.call(), "the population's size", size)}).sum;
-  };
   return detail::next_sample_piece("mpi::shuffle_next", comm, exec, rng, population, detail::Unweighted{},
-                                   all, Replace::no, scratch);
+                                   detail::count_all, Replace::no, scratch);
 }
 
 /// Fills this rank's piece of an array of any integer type with global indices, by a table.
@@ -130,7 +144,7 @@ KYBOS_MPI_OTHER_FORMS(rand_fill, "distribution or mpi::WeightTable, destination"
 KYBOS_MPI_OTHER_FORMS(randsample_fill,
                       "population[, weights or mpi::WeightTable], destination[, Replace][, workspace]")
 KYBOS_MPI_OTHER_FORMS(randsample_next,
-                      "population[, weights or mpi::WeightTable], count[, Replace][, workspace]",
+                      "population[, weights or mpi::WeightTable][, count][, Replace][, workspace]",
                       [[nodiscard]])
 KYBOS_MPI_OTHER_FORMS(shuffle_next, "population[, workspace]", [[nodiscard]])
 

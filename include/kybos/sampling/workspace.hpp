@@ -51,11 +51,12 @@ class Workspace {
     std::string_view space;
   };
 
+  /// Blocks that stage a device's data on the host are kept apart, so that neither kind displaces the other.
   template <class Exec>
-  void* block(const Exec& exec, std::size_t number, std::size_t bytes) {
+  void* block(const Exec& exec, std::size_t number, std::size_t bytes, bool staging = false) {
     using Space = typename Exec::memory_space;
-    if (number == blocks_.size()) blocks_.emplace_back();
-    Block& block = blocks_[number];
+    if (2 * number >= blocks_.size()) blocks_.resize(2 * number + 2);
+    Block& block = blocks_[2 * number + (staging ? 1 : 0)];
     if (block.bytes < bytes || block.space != Space::name()) {
       // A need that has grown once, as a count of particles does, is likely to grow again.
       if (block.bytes < bytes) bytes = detail::larger(bytes, block.bytes + block.bytes / 8);

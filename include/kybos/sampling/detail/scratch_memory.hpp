@@ -59,11 +59,11 @@ class ScratchMemory {
   /// The same in host memory, whatever an instance's own is.
   template <class T>
   T* take_on_host(i64 count) {
-    if constexpr (may_reach<Exec, Kokkos::HostSpace>()) {
-      return take<T>(count);
-    } else {
+    if constexpr (Instance<Exec>) {
       return static_cast<T*>(given_.workspace_->block(Kokkos::DefaultHostExecutionSpace(), taken_.blocks++,
-                                                      static_cast<std::size_t>(count) * sizeof(T)));
+                                                      static_cast<std::size_t>(count) * sizeof(T), true));
+    } else {
+      return take<T>(count);
     }
   }
 
