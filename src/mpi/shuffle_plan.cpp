@@ -14,10 +14,17 @@ constexpr i64 many_bands = 512;
 constexpr i64 most_bands = 2048;
 constexpr i64 least_message_bytes = 1 << 14;
 
-/// With at least 2^4 cells for each rank, at most one row in as many is sorted twice.
-constexpr int spare_cell_bits = 4;
+/// Each boundary between ranks has one cell's rows sorted twice. A rank gets fewer cells only if they would
+/// outweigh its rows.
+constexpr i64 cells_per_rank = 16;
 
 int log2_floor(i64 value) { return bit_length(static_cast<u64>(std::max<i64>(value, 1))) - 1; }
+
+i64 longest_piece(const Table<i64>& firsts) {
+  i64 longest = 1;
+  for (i64 r = 1; r < firsts.count(); ++r) longest = std::max(longest, firsts[r] - firsts[r - 1]);
+  return longest;
+}
 
 LotScale scale_between(u64 low, u64 high) {
   if (low == high || high - low > ~u64{0} / 64 * 63) return {};
@@ -29,16 +36,15 @@ LotScale scale_between(u64 low, u64 high) {
 }  // namespace
 
 ShufflePlan::ShufflePlan(Group& group, const Split& split) : group_(group), split_(split) {
-  i64 longest = 0;
-  for (i64 r = 0; r < group.size(); ++r) longest = std::max(longest, split.sources[r + 1] - split.sources[r]);
   const i64 rows = split.sources.back();
   const auto lots = [&](i64 bytes) { return rows / std::max<i64>(bytes / record_bytes(), 64); };
   const i64 bands = std::min({std::clamp(many_bands, lots(most_lot_bytes), lots(least_lot_bytes)), most_bands,
                               lots(least_message_bytes) / group.size()});
-  const int rank_bits = bit_length(static_cast<u64>(group.size() - 1));
-  // A band of many ranks would leave their heads too few bits that differ.
-  heads_ = {std::max(log2_floor(bands), rank_bits - spare_cell_bits), low_mask(log2_floor(longest) + 1)};
-  cell_bits_ = std::max(heads_.band_bits, rank_bits + spare_cell_bits);
+  // A band far longer than any lot would leave their heads too few bits that differ.
+  const i64 least_bands = rows / longest_piece(split.targets) / 16;
+  heads_ = {log2_floor(std::max(bands, least_bands)), low_mask(log2_floor(longest_piece(split.sources)) + 1)};
+  const i64 cells = std::clamp(rows / group.size() / 4, group.size(), cells_per_rank * group.size());
+  cell_bits_ = std::max(heads_.band_bits, log2_floor(cells - 1) + 1);
   if (!allows_gaps()) cell_bits_ = std::max(cell_bits_, std::min(log2_floor(rows) - 7, 7));
 }
 

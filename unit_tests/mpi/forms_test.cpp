@@ -1,3 +1,5 @@
+#include <Kokkos_DynRankView.hpp>
+
 #include "every_call.hpp"
 
 namespace kybos::test {
@@ -86,6 +88,30 @@ TEST(Forms, AnotherGeneratorFarIntoItsStream) {
         gave(mpi::resample_fill(c.comm, c.exec, rng, piece(weights, c.split), view, Resampling::stratified),
              view, want, c.split));
   });
+}
+
+TEST(Forms, NeedNoQualifier) {
+  Case c(100);
+  const Ids ids = some_ids(c.n);
+  const Reals weights = some_weights(c);
+  Array<int64_t> view = piece(ids, c.split);
+  using mpi::shuffle_inplace;  // its arguments bring in the core's overloads too
+  EXPECT_TRUE(gave(shuffle_inplace(c.comm, Exec(), c.rng, view), view, one_shuffle(c.rng, ids), c.split));
+  EXPECT_TRUE(gave(mpi::rand_next(c.comm, c.rng, mpi::WeightTable(c.comm, piece(weights, c.split)), 70),
+                   one_sample(c.rng, indices(c.n), weights, 70, Replace::yes), c.even(70)));
+}
+
+TEST(Forms, TakeDynRankViewsAndCompareTheirShapes) {
+  using Rows = Kokkos::DynRankView<int64_t, Kokkos::LayoutRight, Exec>;
+  const Case c(60, Cut::on_one_rank);
+  const Array<int64_t> ids = piece(some_ids(c.n), c.split);
+  const Rows rows = c.split.size > 0 ? Rows(ids.data(), 10, 3, 2) : Rows();
+  static_cast<void>(mpi::shuffle_rows_inplace(c.comm, c.exec, c.rng, rows));
+  EXPECT_TRUE(holds(ids, rows_at(some_ids(c.n), one_shuffle(c.rng, indices(10)).value, 6), c.split));
+
+  const Rows mixed("mixed", 4, c.rank == 0 ? 3 : 2, c.rank == 0 ? 2 : 3);
+  if (c.ranks > 1)
+    EXPECT_INVALID(mpi::shuffle_rows_inplace(c.comm, c.exec, c.rng, mixed), "48 bytes in other parts");
 }
 
 }  // namespace

@@ -84,6 +84,20 @@ TEST(Sample, WithoutACountIsAsLargeAsThePopulation) {
   });
 }
 
+// Few draws walk along the weights, and these take more than one round.
+TEST(Sample, MayOverwriteItsWeights) {
+  Case c(2'400'000, Cut::on_one_rank);
+  const Reals weights = some_weights(c);
+  const int64_t count = c.n / 64;
+  const Array<double> own = piece(weights, c.split);
+  const Array<double> population = piece(some_reals(c.n), c.split);
+  const auto sample = Kokkos::subview(own, std::pair<int64_t, int64_t>(0, c.split.size > 0 ? count : 0));
+  static_cast<void>(mpi::randsample_fill(c.comm, c.exec, c.rng, population, own, sample));
+  if (c.split.size == 0) return;
+  const Ids picked = one_sample(c.rng, indices(c.n), weights, count, Replace::yes).value;
+  EXPECT_TRUE(same_bits(to_vector(sample), rows_at(some_reals(c.n), picked)));
+}
+
 TEST(Sample, OfIndices) {
   for_cases({1, 1000}, [](Case& c) {
     const mpi::Indices<int64_t> population(c.split.size);

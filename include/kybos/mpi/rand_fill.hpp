@@ -1,4 +1,5 @@
-// Fills over pieces. The ranks exchange only their sizes and checks.
+// Fills over pieces. The ranks exchange only their sizes and checks. The forms with no execution space are in
+// randsample.hpp, since they serve tables too.
 #pragma once
 
 #include <kybos/fill/allocate.hpp>
@@ -16,16 +17,6 @@ i64 last_extent_of(const Destination& destination, const Out& out) {
   } else {
     return out.size();
   }
-}
-
-template <class Destination>
-u64 hash_of_other_extents([[maybe_unused]] const Destination& destination) {
-  u64 hash = 0;
-  if constexpr (AnyView<Destination>) {
-    for (unsigned r = 1; r < static_cast<unsigned>(destination.rank()); ++r)
-      hash = mixed(hash, destination.extent(r));
-  }
-  return hash;
 }
 
 /// Returns the generator after all pieces.
@@ -92,8 +83,6 @@ template <detail::Allocator Exec, detail::Rng R, Distribution D, detail::Integer
   const auto next = detail::drawing_call("mpi::rand_next", comm, exec, rng, {}, body);
   return detail::commit(rng, next, view);
 }
-
-KYBOS_MPI_OTHER_FORMS(rand_next, "distribution, rows[, more extents]", [[nodiscard]])
 
 }  // namespace mpi
 }  // namespace kybos

@@ -62,11 +62,10 @@ inline constexpr auto count_all = [](Group& group, auto size) {
 
 /// Supplies the count, if it is left out.
 template <class Exec, class R, class Population, class Given, class... Rest>
-auto next_sample_counted(MPI_Comm comm, const Exec& exec, R& rng, Population& population,
+auto next_sample_counted(const char* call, MPI_Comm comm, const Exec& exec, R& rng, Population& population,
                          const Given& weighting, Rest&... rest) {
   const auto sample = [&](const auto& count_for, auto&... options) {
-    return next_sample_piece("mpi::randsample_next", comm, exec, rng, population, weighting, count_for,
-                             options...);
+    return next_sample_piece(call, comm, exec, rng, population, weighting, count_for, options...);
   };
   if constexpr (are_options<Replace, Rest...>) {
     return sample(count_all, rest...);
@@ -111,7 +110,8 @@ template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Populat
   requires detail::are_count_and_options<Rest...>
 [[nodiscard]] auto randsample_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
                                    Rest&&... rest) {
-  return detail::next_sample_counted(comm, exec, rng, population, detail::Unweighted{}, rest...);
+  return detail::next_sample_counted("mpi::randsample_next", comm, exec, rng, population,
+                                     detail::Unweighted{}, rest...);
 }
 
 /// The same, with weights.
@@ -120,7 +120,7 @@ template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Populat
   requires detail::are_count_and_options<Rest...>
 [[nodiscard]] auto randsample_next(MPI_Comm comm, const Exec& exec, R&& rng, Population&& population,
                                    const Given& weights, Rest&&... rest) {
-  return detail::next_sample_counted(comm, exec, rng, population, weights, rest...);
+  return detail::next_sample_counted("mpi::randsample_next", comm, exec, rng, population, weights, rest...);
 }
 
 /// An even share of the whole population, shuffled, in a new View of one dimension, as {view, rng}.
@@ -140,6 +140,15 @@ auto rand_fill(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space
   return detail::fill_sample_piece("mpi::rand_fill", comm, exec, rng, population, table, indices, scratch);
 }
 
+/// An even share of `count` such indices, in a new View, as {view, rng}.
+template <detail::Allocator Exec, detail::Rng R, class Space, detail::Integer Count>
+[[nodiscard]] auto rand_next(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space>& table,
+                             Count count, const Scratch& scratch = {}) {
+  const Indices<> population(table.piece().size);
+  return detail::next_sample_counted("mpi::rand_next", comm, exec, rng, population, table, count, scratch);
+}
+
+KYBOS_MPI_OTHER_FORMS(rand_next, "distribution or mpi::WeightTable, rows[, more extents]", [[nodiscard]])
 KYBOS_MPI_OTHER_FORMS(rand_fill, "distribution or mpi::WeightTable, destination")
 KYBOS_MPI_OTHER_FORMS(randsample_fill,
                       "population[, weights or mpi::WeightTable], destination[, Replace][, workspace]")

@@ -104,7 +104,7 @@ auto shuffle_inplace(MPI_Comm comm, const Exec& exec, R&& rng, Data&& data, cons
   static_assert(
       detail::Replaceable<Data> && detail::ArrayOf<Data>::rank == 1,
       "kybos::mpi::shuffle_inplace: to take a NewSize, the array must be a variable that is not const, "
-      "and a managed View of one dimension");
+      "and a managed View of one dimension; for others, use shuffle_fill");
   const auto body = [&](auto& group, auto& crew, const auto& start) {
     group.match("options: all need a NewSize, or none", 1);
     return detail::replacing(

@@ -25,6 +25,8 @@ KYBOS_INLINE ElementsOf<V> elements_of(const V& view) {
       elements.shape.append(static_cast<i64>(view.extent(r)), static_cast<i64>(view.stride(r)));
     }
   }
+  if (static_rank<V> < 0 && view.size() == 0)
+    elements.shape.append(0, 1);  // a DynRankView that was never given a rank
   return elements;
 }
 

@@ -1,6 +1,7 @@
 // The arguments of a Block, and where they put a View's cells.
 #pragma once
 
+#include <kybos/core/concepts.hpp>
 #include <kybos/core/detail/shape.hpp>
 #include <kybos/core/errors.hpp>
 #include <kybos/fill/outside.hpp>
@@ -31,9 +32,11 @@ struct PerDimension {
     for (const Value value : array) add(value);
   }
 
+  /// Not a View, which may be strided or on a device.
   KYBOS_ALLOW_HOST_TYPES
   template <class List>
-    requires StandsFor<std::remove_cvref_t<decltype(*std::declval<const List&>().data())>, T>
+    requires(!AnyView<List> &&
+             StandsFor<std::remove_cvref_t<decltype(*std::declval<const List&>().data())>, T>)
   KYBOS_FUNCTION PerDimension(const List& list) {  // NOLINT(*-explicit-*)
     for (std::size_t r = 0; r < list.size(); ++r) add(list.data()[r]);
   }

@@ -46,6 +46,17 @@ i64 agreed_count(Group& group, const char* name, T count) {
   return static_cast<i64>(value);
 }
 
+/// Of a View that has at least `least_rank` dimensions; else 0.
+template <class A>
+u64 hash_of_other_extents([[maybe_unused]] const A& array, [[maybe_unused]] unsigned least_rank = 0) {
+  u64 hash = 0;
+  if constexpr (AnyView<A>) {
+    const auto rank = static_cast<unsigned>(array.rank());
+    for (unsigned r = 1; r < rank && rank >= least_rank; ++r) hash = mixed(hash, array.extent(r));
+  }
+  return hash;
+}
+
 /// What a `_next` call returns, before it is allocated.
 template <class T, class Exec>
 using NewView = decltype(allocate<T>("", std::declval<const Exec&>(), 0));

@@ -159,4 +159,16 @@ Runs runs_of_rows(const Crew<Exec>& crew, i64 rows, i64 row_bytes) {
   return crew.runs(rows, groups_of(1 << 16, larger<i64>(row_bytes, 8)));
 }
 
+/// In scratch.
+template <class Exec, class T, int Rank>
+Elements<T, Rank> copied(Crew<Exec>& crew, const Elements<T, Rank>& elements) {
+  using Pack = PackRows<ItemCargo<Elements<T, Rank>>, GlobalIndices<i64>>;
+  auto* const data = crew.template take<std::remove_const_t<T>>(elements.size());
+  crew.for_runs(crew.runs(elements.size()),
+                Pack{{elements}, {elements.size()}, reinterpret_cast<char*>(data)});
+  Elements<T, Rank> copy{data, {}};
+  copy.shape.append(elements.size(), 1);
+  return copy;
+}
+
 }  // namespace kybos::detail

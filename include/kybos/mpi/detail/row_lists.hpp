@@ -78,7 +78,16 @@ auto with_cargoes(Group& group, const Crew<Exec>& crew, const std::tuple<From&..
   destinations.check(crew);
   const auto source = row_cargo(sources);
   const auto sink = row_cargo(destinations);
-  return work(Split(group, side_of(source), side_of(sink)), source, sink, any_overlap(sources, destinations));
+  const auto with_shapes = [](Side side, const auto& arrays) {  // which tell 2 x 3 from 3 x 2
+    std::apply(
+        [&](const auto&... each) {
+          ((side.widths = mixed(side.widths, hash_of_other_extents(each, 3))), ...);
+        },
+        arrays);
+    return side;
+  };
+  return work(Split(group, with_shapes(side_of(source), from), with_shapes(side_of(sink), to)), source, sink,
+              any_overlap(sources, destinations));
 }
 
 /// A View or a container that a call can replace by a new one.
@@ -95,7 +104,7 @@ concept Replaceable =
       detail::Replaceable<First> && ((!detail::AnyArray<More> || detail::Replaceable<More>) && ...), \
       "kybos::" call                                                                                 \
       ": to be replaced, each array must be a variable that is not const, and a managed View with "  \
-      "a first extent that is chosen at run time")
+      "a first extent that is chosen at run time; for an OffsetView or a DynRankView, use the _fill form")
 
 /// A new array like an old one. An empty View takes its other extents from the rank `model`, unless that is
 /// -1.

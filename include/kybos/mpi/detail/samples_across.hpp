@@ -69,7 +69,10 @@ void sample_across(Group& group, Crew<Exec>& crew, const G& rng, const Split& sp
   const Runs runs =
       few ? Runs{piece.size, Walk<W>::template run_length<Exec>(larger<i64>(count, 1), piece.total)}
           : crew.runs(piece.size);
-  const Shares<W> shares(group, crew, weights, piece, runs, nullptr);
+  // A walk reads the weights again after each round's writes.
+  const bool at_risk = few && overlap(weights.elements, sink.items);
+  const Shares<W> shares(group, crew, at_risk ? W{copied(crew, weights.elements)} : weights, piece, runs,
+                         nullptr);
   if (count == 0) return;
 
   const Table<u64> bounds = bounds_of_shares(shares.before);

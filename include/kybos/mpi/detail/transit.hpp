@@ -43,8 +43,9 @@ void copy_across(const Crew<Exec>& crew, void* to, const void* from, i64 bytes) 
         crew.exec(), Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(static_cast<char*>(to), size),
         Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(static_cast<const char*>(from), size));
     wait_for(crew);
-  } else if (size > 0) {
-    std::memcpy(to, from, size);
+  } else {
+    wait_for(crew);  // a device may share the host's memory
+    if (size > 0) std::memcpy(to, from, size);
   }
 }
 

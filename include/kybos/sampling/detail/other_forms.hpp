@@ -64,14 +64,15 @@ struct Anything {
                   "kybos::" #call ": the arguments are ([exec,] " arguments ")");               \
   }
 
-/// Anything after the text of the arguments precedes the type of the first overload.
-#define KYBOS_OTHER_FORMS(call, arguments, ...)                                          \
-  KYBOS_EXPLAIN(call, arguments)                                                         \
-  template <class First, class... Rest>                                                  \
-    requires(!detail::Executor<std::remove_cvref_t<First>>)                              \
-  __VA_ARGS__ auto call(First&& first, Rest&&... rest) {                                 \
-    const detail::FencedFor<Rest...> fenced;                                             \
-    return call(fenced.exec, static_cast<First&&>(first), static_cast<Rest&&>(rest)...); \
+/// Anything after the text of the arguments precedes the type of the first overload. That leaves a
+/// communicator, which is no class, to the call of the same name in kybos::mpi.
+#define KYBOS_OTHER_FORMS(call, arguments, ...)                                                            \
+  KYBOS_EXPLAIN(call, arguments)                                                                           \
+  template <class First, class... Rest>                                                                    \
+    requires(std::is_class_v<std::remove_cvref_t<First>> && !detail::Executor<std::remove_cvref_t<First>>) \
+  __VA_ARGS__ auto call(First&& first, Rest&&... rest) {                                                   \
+    const detail::FencedFor<Rest...> fenced;                                                               \
+    return call(fenced.exec, static_cast<First&&>(first), static_cast<Rest&&>(rest)...);                   \
   }
 
 }  // namespace kybos::detail

@@ -39,6 +39,7 @@ KYBOS_FUNCTION Rows<T, 1, Rank> rows_of(const Given& given, const Elements<T, Ra
       const auto stride = static_cast<i64>(given.stride(r));
       r == 0 ? rows.rows.append(extent, stride) : rows.columns.append(extent, stride);
     }
+    if (given.rank() == 0) rows.rows.append(elements.size(), 1);
   } else if constexpr (std::rank_v<Given> > 1) {
     constexpr i64 count = std::extent_v<Given>;
     rows.rows.append(count, elements.size() / count);
