@@ -61,7 +61,7 @@ void blocks(const std::string& name, const D& distribution) {
     };
     compare(what, static_cast<std::int64_t>(view.size()), ours,
             {{"the plain fill", report, {kybos_fill(distribution, Array<T>("plain", view.size()))}},
-             {"rand_at for each cell", 1, {each_cell}}});
+             {"rand_at for each cell", report, {each_cell}}});
   };
   row("block 32 x 32 x 32", Right("right", 32, 32, 32));
   row("block 64 x 64 x 64", Right("right", 64, 64, 64));

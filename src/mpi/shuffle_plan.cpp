@@ -130,7 +130,8 @@ Arrivals ShufflePlan::arrivals(i64 batch_lots) {
     batch.records += records;
     batch.longest = std::max(batch.longest, records);
     in.offsets.push_back(batch.records);
-    in.largest_batch = std::max(in.largest_batch, batch.records);
+    i64& room = in.buffer_records[(in.batches.count() - 1) % 2];
+    room = std::max(room, batch.records);
   }
   return in;
 }

@@ -181,8 +181,7 @@ void shuffle_across(Group& group, Crew<Exec>& crew, const Split& split, const Ke
                          : crew.workers() > 1     ? 4 * crew.workers()
                                                   : 1;
   const Arrivals in = plan.arrivals(batch_lots);
-  const Buffer<char> buffers[] = {{crew, in.largest_batch * bytes},
-                                  {crew, in.batches.count() > 1 ? in.largest_batch * bytes : 0}};
+  const Buffer<char> buffers[] = {{crew, in.buffer_records[0] * bytes}, {crew, in.buffer_records[1] * bytes}};
   char* const wires[] = {buffers[0].wire, buffers[1].wire};
   const i64* const offsets = uploaded(crew, in.offsets);
   const LotScale* const scales = uploaded(crew, in.scales);

@@ -59,7 +59,7 @@ struct Arrivals {
   Table<LotScale> scales;
   Table<Batch> batches;
   Table<i64> offsets;
-  i64 largest_batch = 0;
+  i64 buffer_records[2] = {};
 
   /// The batches take turns in two buffers.
   std::vector<Message> messages(const Group& group, char* const* buffers, i64 record_bytes) const;
