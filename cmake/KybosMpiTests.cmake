@@ -1,11 +1,5 @@
-# The tests run more ranks than there may be cores, on one machine, and in a container often as root. Only Open MPI
-# reads the OMPI_ settings.
-set(KYBOS_MPI_TEST_ENVIRONMENT
-    OMP_NUM_THREADS=1 OMP_PROC_BIND=false OMP_WAIT_POLICY=passive KOKKOS_DISABLE_WARNINGS=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
-    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/one-machine.env" KYBOS_MPI_TEST_ENVIRONMENT REGEX "^[A-Z]")
+list(APPEND KYBOS_MPI_TEST_ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 # A fault in collective code is often a deadlock, hence the time-out.
 function(kybos_add_mpi_test name ranks target)
