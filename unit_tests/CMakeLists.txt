@@ -23,15 +23,15 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(kybos_tests fill generator distribution core math)
-target_compile_options(kybos_tests PRIVATE -O2)
+target_compile_options(kybos_tests PRIVATE -O1)
 add_test_program(kybos_sampling_tests sampling logits)
-target_compile_options(kybos_sampling_tests PRIVATE -O2)
+target_compile_options(kybos_sampling_tests PRIVATE -O1)
 add_test_program(kybos_vector_tests vectors)
 target_compile_options(kybos_vector_tests PRIVATE -Og)
 
 # The same tests, with the algorithms that a device uses.
 add_test_program(kybos_device_shaped_tests sampling logits)
-target_compile_options(kybos_device_shaped_tests PRIVATE -DKYBOS_SHAPE_FOR_DEVICE -O1)
+target_compile_options(kybos_device_shaped_tests PRIVATE -DKYBOS_SHAPE_FOR_DEVICE -Og)
 set_target_properties(kybos_device_shaped_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # The tests run more threads than there may be cores.
@@ -67,7 +67,7 @@ add_unit_test(sampling.device_shaped.3_threads kybos_device_shaped_tests 3 ${thr
 
 if(Kybos_ENABLE_MPI)
   add_test_program(kybos_mpi_tests mpi)
-  target_compile_options(kybos_mpi_tests PRIVATE -O1)
+  target_compile_options(kybos_mpi_tests PRIVATE -Og)
 
   # The device's algorithms, with the data staged through a second buffer.
   add_test_program(kybos_mpi_device_shaped_tests mpi)

@@ -139,8 +139,8 @@ Arrivals ShufflePlan::arrivals(i64 batch_lots) {
 // Both lists go by a lot's number at its rank, and then by distance.
 
 std::vector<Message> ShufflePlan::sends(char* records) const {
-  std::vector<i64> peers;
-  for (i64 d = 0; d < group_.size(); ++d) peers.push_back(group_.ahead(d));
+  Table<i64> peers(group_.size());
+  for (i64 d = 0; d < group_.size(); ++d) peers[d] = group_.ahead(d);
   std::vector<Message> messages;
   for (i64 l = 0; !peers.empty(); ++l) {
     std::erase_if(peers, [&](i64 peer) { return lots_of(peer) <= l; });

@@ -14,7 +14,9 @@ endfunction()
 kybos_add_compiled_library(kybos_without_highway no_vector.cpp no_boost.cpp)
 add_digest_test(unoptimised kybos_compiled -O0)
 add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
-add_digest_test(without_highway kybos_without_highway -O2)
+add_digest_test(without_highway kybos_without_highway -O1)
+# Their sources are linted under other targets.
+set_target_properties(kybos_without_highway digest_unoptimised digest_native_fused PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(without_boost without_boost.cpp)
 target_link_libraries(without_boost PRIVATE kybos_without_highway Kokkos::kokkos)

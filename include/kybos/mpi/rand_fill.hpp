@@ -1,9 +1,9 @@
-// Fills over pieces. The ranks exchange only their sizes and checks. The forms with no execution space are in
-// randsample.hpp, since they serve tables too.
+// Fills over pieces. The ranks exchange only their sizes and checks, unless they draw from a distributed
+// table.
 #pragma once
 
 #include <kybos/fill/allocate.hpp>
-#include <kybos/mpi/detail/call.hpp>
+#include <kybos/mpi/randsample.hpp>
 
 namespace kybos {
 namespace detail {
@@ -83,6 +83,26 @@ template <detail::Allocator Exec, detail::Rng R, Distribution D, detail::Integer
   const auto next = detail::drawing_call("mpi::rand_next", comm, exec, rng, {}, body);
   return detail::commit(rng, next, view);
 }
+
+/// Fills this rank's piece of an array of any integer type with global indices, by a table.
+template <detail::Allocator Exec, detail::Rng R, class Space, detail::AnyArray Destination>
+auto rand_fill(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space>& table,
+               Destination&& indices, const Scratch& scratch = {}) {
+  KYBOS_CHECK_INDICES("mpi::rand_fill", Exec, Destination);
+  const Indices<typename detail::ArrayOf<Destination>::Item> population(table.piece().size);
+  return detail::fill_sample_piece("mpi::rand_fill", comm, exec, rng, population, table, indices, scratch);
+}
+
+/// An even share of `count` such indices, in a new View, as {view, rng}.
+template <detail::Allocator Exec, detail::Rng R, class Space, detail::Integer Count>
+[[nodiscard]] auto rand_next(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space>& table,
+                             Count count, const Scratch& scratch = {}) {
+  const Indices<> population(table.piece().size);
+  return detail::next_sample_counted("mpi::rand_next", comm, exec, rng, population, table, count, scratch);
+}
+
+KYBOS_MPI_OTHER_FORMS(rand_next, "distribution or mpi::WeightTable, rows[, more extents]", [[nodiscard]])
+KYBOS_MPI_OTHER_FORMS(rand_fill, "distribution or mpi::WeightTable, destination")
 
 }  // namespace mpi
 }  // namespace kybos

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <kybos/mpi/detail/samples_across.hpp>
-#include <kybos/mpi/rand_fill.hpp>
 #include <kybos/sampling/randsample.hpp>
 
 namespace kybos {
@@ -131,25 +130,6 @@ template <detail::Allocator Exec, detail::Rng R, detail::PopulationPiece Populat
                                    detail::count_all, Replace::no, scratch);
 }
 
-/// Fills this rank's piece of an array of any integer type with global indices, by a table.
-template <detail::Allocator Exec, detail::Rng R, class Space, detail::AnyArray Destination>
-auto rand_fill(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space>& table,
-               Destination&& indices, const Scratch& scratch = {}) {
-  KYBOS_CHECK_INDICES("mpi::rand_fill", Exec, Destination);
-  const Indices<typename detail::ArrayOf<Destination>::Item> population(table.piece().size);
-  return detail::fill_sample_piece("mpi::rand_fill", comm, exec, rng, population, table, indices, scratch);
-}
-
-/// An even share of `count` such indices, in a new View, as {view, rng}.
-template <detail::Allocator Exec, detail::Rng R, class Space, detail::Integer Count>
-[[nodiscard]] auto rand_next(MPI_Comm comm, const Exec& exec, R&& rng, const WeightTable<Space>& table,
-                             Count count, const Scratch& scratch = {}) {
-  const Indices<> population(table.piece().size);
-  return detail::next_sample_counted("mpi::rand_next", comm, exec, rng, population, table, count, scratch);
-}
-
-KYBOS_MPI_OTHER_FORMS(rand_next, "distribution or mpi::WeightTable, rows[, more extents]", [[nodiscard]])
-KYBOS_MPI_OTHER_FORMS(rand_fill, "distribution or mpi::WeightTable, destination")
 KYBOS_MPI_OTHER_FORMS(randsample_fill,
                       "population[, weights or mpi::WeightTable], destination[, Replace][, workspace]")
 KYBOS_MPI_OTHER_FORMS(randsample_next,

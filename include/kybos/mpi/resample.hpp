@@ -2,7 +2,7 @@
 // which is `systematic` if left out, and then a Workspace.
 #pragma once
 
-#include <kybos/mpi/detail/offspring.hpp>
+#include <kybos/mpi/detail/resample_across.hpp>
 #include <kybos/mpi/detail/row_lists.hpp>
 
 namespace kybos {
@@ -21,9 +21,9 @@ G resample_pieces(Group& group, Crew<Exec>& crew, const G& rng, const W& weights
           "there must be one for each row of the rank's sources");
   const i64 count = split.targets.back();
   const G next = after_resampling(group.call(), rng, count, scheme);
-  send_offspring(group, crew, split,
-                 offspring_across(group, crew, rng, weights, split.source(), count, scheme), source, sink,
-                 overlapping);
+  resample_across(group, crew, split,
+                  offspring_across(group, crew, rng, weights, split.source(), count, scheme), source, sink,
+                  overlapping);
   return next;
 }
 

@@ -72,7 +72,7 @@ KYBOS_FUNCTION Cells place_cells(int r, int128_t first, i64 count, i64 extent, O
   const int128_t end = first + count;
   if (first >= 0 && end <= extent) return {0, count, static_cast<u64>(first)};
   if (outside == Outside::untouched) {
-    const int128_t start = larger<int128_t>(first, 0);
+    const auto start = larger<int128_t>(first, 0);
     const int128_t kept = smaller<int128_t>(end, extent) - start;
     if (kept <= 0) return {0, 0, 0};
     return {static_cast<i64>(start - first), static_cast<i64>(kept), static_cast<u64>(start)};

@@ -125,10 +125,8 @@ void merge_across(Group& group, Crew<Exec>& crew, const Split& split, const Keys
     if (split.targets[peer] == split.targets[peer + 1]) continue;
     const i64 first = contenders.below(cuts[peer].low.key);
     counts[peer] = contenders.below(cuts[peer + 1].high.key) - first;
-    // NOLINTNEXTLINE(*-const-cast): it is only sent
-    sends.push_back(
-        {peer, const_cast<Candidate<Key>*>(contenders.sorted + first), counts[peer] * head_bytes});
-    sends.push_back({peer, rows_out.wire + first * bytes, counts[peer] * bytes});
+    sends.push_back(sending(peer, contenders.sorted + first, counts[peer]));
+    sends.push_back(sending(peer, rows_out.wire + first * bytes, counts[peer] * bytes));
   }
   const Table<i64> starts = sums_before(group.transpose(counts));
   const i64 count = starts.back();

@@ -44,7 +44,7 @@ template <class Exec, class Sources, class Destinations>
 inline constexpr bool can_move_between = false;
 
 template <class Exec, class... From, class... To>
-  requires(sizeof...(From) == sizeof...(To) && sizeof...(To) > 0)  // NOLINT(*-redundant-expression)
+  requires(sizeof...(From) == sizeof...(To) && sizeof...(To) > 0)
 inline constexpr bool can_move_between<Exec, std::tuple<From&...>, std::tuple<To&...>> =
     ((moves_rows<Exec, To&> && may_reach<Exec, typename ArrayOf<From>::memory_space>() &&
       std::is_same_v<typename ArrayOf<From>::Item, typename ArrayOf<To>::Item>) &&

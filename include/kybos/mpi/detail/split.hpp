@@ -37,6 +37,11 @@ Table<T> sums_before(const Table<T>& values) {
   return sums;
 }
 
+template <class T>
+Message sending(i64 peer, const T* items, i64 count) {
+  return {peer, const_cast<T*>(items), count * i64{sizeof(T)}};  // NOLINT(*-const-cast): it is only sent
+}
+
 /// Messages with the items from starts[r] to starts[r + 1] - 1 for each rank r, in the order for sending or
 /// for receiving.
 std::vector<Message> messages_to(const Group& group, const Table<i64>& starts, void* data, i64 item_bytes);

@@ -57,7 +57,7 @@ concept Text = requires { typename P::traits_type; } ||
 template <class P>
 concept AnyPopulation =
     AnyArray<P> || std::ranges::input_range<P> || Indexed<std::remove_cvref_t<P>> ||
-    Text<std::remove_cvref_t<P>> || requires { std::tuple_size<std::remove_cvref_t<P>>::value; };
+    Text<std::remove_cvref_t<P>> || requires { typename std::tuple_size<std::remove_cvref_t<P>>::type; };
 
 template <class P>
 auto standard_population(P& range) {
