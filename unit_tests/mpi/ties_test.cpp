@@ -56,6 +56,28 @@ TEST(UnevenKeys, OverflowTheirCells) {
   if (c.ranks == 2) check_masked(c, ~top_bits(1), 0, c.n, false);
 }
 
+TEST(Ties, BetweenADrawAndARunningSumGoAsInOneProcess) {
+  Case c(30'000, Cut::even);
+  const Reals weights = some_weights(c, Shape::scaled_by_rank);
+  const WeightTable whole(serial, weights);
+  const mpi::WeightTable spread(c.comm, serial, part(weights, c.split));
+  const detail::WeightSearch& search = whole.search();
+  int64_t tried = 0;
+  int64_t wrong = 0;
+  for (int64_t i = 0; i < c.n; ++i) {
+    const uint64_t edge = detail::draws_below(search.sum(i), search.total());
+    for (const uint64_t k : {edge - 1, edge}) {
+      if (k < spread.bounds()[c.rank] || k >= spread.bounds()[c.rank + 1]) continue;
+      uint64_t index = k;
+      spread.finder()(&index, 1);
+      ++tried;
+      wrong += c.split.first + static_cast<int64_t>(index) != search(k) ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(tried, 2 * c.split.size - (c.rank == 0 ? 1 : 0));  // no sum is before the first element
+  EXPECT_EQ(wrong, 0);
+}
+
 TEST(Failures, OfAnyTypeReachAllRanks) {
   const Group world;
   const std::string text = message_of<std::runtime_error>([&] {

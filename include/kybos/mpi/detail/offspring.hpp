@@ -6,16 +6,35 @@
 
 namespace kybos::detail {
 
-/// A JitteredComb that draws a tooth's offset when it is needed, since a rank may have any number of teeth.
+/// A JitteredComb that holds the offsets of only some teeth, and draws any other when it is needed.
 template <class G>
 struct StreamComb {
   i64 teeth;
   G rng;
+  i64 first, held;
+  const u64* ks;
 
   KYBOS_INLINE u64 offset(u64 tooth) const {
-    return field_at(rng, smaller(static_cast<i64>(tooth), teeth - 1), Fields::bits());
+    const i64 j = smaller(static_cast<i64>(tooth), teeth - 1);
+    return j >= first && j < first + held ? ks[j - first] : field_at(rng, j, Fields::bits());
   }
 };
+
+/// It holds about the teeth on a rank's weights, unless they are far more than those.
+template <class Exec, class G>
+StreamComb<G> comb_for(Crew<Exec>& crew, const G& rng, i64 teeth, const Table<u128>& before, i64 rank,
+                       i64 weights) {
+  const Total total(before.back());
+  const auto tooth_at = [&](i64 r) {
+    return static_cast<i64>((before[r] >> total.shift) * static_cast<u64>(teeth) / total.rounded);
+  };
+  const i64 first = tooth_at(rank);
+  const i64 own = tooth_at(rank + 1) - first;
+  const i64 held = own <= 8 * weights ? own : 0;
+  u64* const ks = crew.template take<u64>(held);
+  crew.fill(Draws<G, Fields>{Draws<G, Fields>{rng, {}}.at(first), {}}, elements_of(ks, held));
+  return {teeth, rng, first, held, ks};
+}
 
 struct Offspring {
   /// For each of the rank's elements, the global number of offspring up to and including its own, in scratch.
@@ -34,7 +53,8 @@ Offspring offspring_across(Group& group, Crew<Exec>& crew, const G& rng, const W
     const EvenComb comb{count, count > 0 ? rand_at(rng, Fields{}, 0) : 0};
     crew.for_runs(shares.sums.runs, CountTeeth<EvenComb>{shares.sums, comb, ends});
   } else {
-    crew.for_runs(shares.sums.runs, CountTeeth<StreamComb<G>>{shares.sums, {count, rng}, ends});
+    const StreamComb<G> comb = comb_for(crew, rng, count, shares.before, group.rank(), piece.size);
+    crew.for_runs(shares.sums.runs, CountTeeth<StreamComb<G>>{shares.sums, comb, ends});
   }
   const Table<u64> lasts = group.gather(piece.size > 0 ? *readable(crew, ends + piece.size - 1, 1) : 0);
   Offspring offspring{ends, Table<i64>(group.size() + 1)};
