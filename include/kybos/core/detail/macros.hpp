@@ -48,3 +48,10 @@
 #else
 #define KYBOS_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+// Precedes a loop of a few turns with a large body, which a device compiler would copy to no gain.
+#ifdef __CUDA_ARCH__
+#define KYBOS_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define KYBOS_DO_NOT_UNROLL
+#endif

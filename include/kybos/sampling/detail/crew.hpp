@@ -2,20 +2,13 @@
 // written once, as steps of a Crew. A step sees everything that the steps before it wrote.
 #pragma once
 
+#include <kybos/core/detail/tiles.hpp>
 #include <kybos/fill/detail/launch.hpp>
 #include <kybos/sampling/detail/scratch_memory.hpp>
 
 namespace kybos::detail {
 
 KYBOS_INLINE constexpr const char* sampling_label() { return "kybos::sampling"; }
-
-/// Whether to take a device's algorithms even where the host's could serve. The tests define the macro, to
-/// run them without a device.
-#ifdef KYBOS_SHAPE_FOR_DEVICE
-inline constexpr bool always_device_shaped = true;
-#else
-inline constexpr bool always_device_shaped = false;
-#endif
 
 /// The indices below `size`, cut into runs that one thread does each.
 struct Runs {
@@ -24,22 +17,6 @@ struct Runs {
   KYBOS_INLINE i64 count() const { return groups_of(size, length); }
   KYBOS_INLINE i64 first(i64 run) const { return run * length; }
   KYBOS_INLINE i64 last(i64 run) const { return smaller(first(run) + length, size); }
-};
-
-/// A Kokkos reducer for a type with a `join`, whose default value changes nothing.
-template <class T>
-struct Joined {
-  using reducer = Joined;
-  using value_type = T;
-  using result_view_type = Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-
-  T* result;
-
-  KYBOS_INLINE void join(T& to, const T& from) const { to.join(from); }
-  KYBOS_INLINE void init(T& value) const { value = T{}; }
-  KYBOS_INLINE T& reference() const { return *result; }
-  KYBOS_INLINE result_view_type view() const { return result_view_type(result); }
-  KYBOS_INLINE bool references_scalar() const { return true; }
 };
 
 template <class F>
