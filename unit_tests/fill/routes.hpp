@@ -27,7 +27,8 @@ G fill_by_team(const G& rng, const D& distribution, const V& view) {
 /// The loop that a device runs, whatever the execution space.
 template <class G, class D, class V>
 void fill_in_runs(const G& rng, const D& distribution, const V& view) {
-  const detail::FillInRuns<G, D, detail::ElementsOf<V>> job{{rng, distribution}, detail::elements_of(view)};
+  const detail::FillInRuns<G, D, detail::ElementsOf<V>> job({rng, distribution}, detail::elements_of(view),
+                                                            1);
   Kokkos::parallel_for(detail::range_policy(Exec(), job.runs()), job);
 }
 

@@ -46,7 +46,7 @@ void expect_rows_in_any_layout(const D& law, int a, int b, const std::vector<T>&
                   rand_skip(rng, law, a * b));
       } else {
         const detail::VectorRows<T, 3> rows(detail::elements_of(view), n);
-        const detail::FillInRuns<Philox4x32, D, detail::VectorRows<T, 3>> job{{rng, law}, rows};
+        const detail::FillInRuns<Philox4x32, D, detail::VectorRows<T, 3>> job({rng, law}, rows, 1);
         Kokkos::parallel_for(detail::range_policy(Exec(), job.runs()), job);
       }
       ASSERT_TRUE(same_bits(to_vector(memory), wanted)) << n << ", stride " << sa << ", route " << route;

@@ -1,5 +1,5 @@
-// A device's kernels: each team takes a tile of the work through its scratch. Nothing here knows the size of a
-// warp, and any number of threads may form a team.
+// A device's kernels: each team takes a tile of the work through its scratch. Nothing here knows the size of
+// a warp, and any number of threads may form a team.
 //
 // A job is a type with these members:
 //
@@ -78,13 +78,15 @@ struct TeamKernel {
   }
 };
 
-/// The hint keeps a large job out of CUDA's constant memory, for which a launch would wait.
+/// Keeps a large job out of CUDA's constant memory, for which a launch would wait.
+inline constexpr auto light_launch = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
+
 template <class Job, Instance Exec>
 auto tile_policy(const Exec& exec, i64 teams) {
   Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tile_threads>> policy(exec, static_cast<int>(teams),
                                                                       team_threads(exec));
   policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Job::Shared) + TeamKernel<Job>::alignment));
-  return Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  return Kokkos::Experimental::require(policy, light_launch);
 }
 
 template <Instance Exec, class Job>

@@ -57,13 +57,18 @@ struct Draws {
     } while (is_excerpt<G> && first < last);
   }
 
+  /// Draw i, from a reader that stands at it.
+  KYBOS_ALLOW_HOST_TYPES
+  template <class Reader>
+  KYBOS_INLINE T read(Reader& reader, i64 i) const {
+    return draw_one(distribution, bits(), reader, [&](int /*used*/) { return at(i); });
+  }
+
   /// Writes draws `first` to `last - 1` to the same indices of `out`, from a reader that stands at the first.
   KYBOS_ALLOW_HOST_TYPES
   template <class Reader, class Out>
   KYBOS_INLINE void write(Reader reader, i64 first, i64 last, const Out& out) const {
-    for (i64 i = first; i < last; ++i) {
-      out[i] = draw_one(distribution, bits(), reader, [&](int /*used*/) { return at(i); });
-    }
+    for (i64 i = first; i < last; ++i) out[i] = read(reader, i);
   }
 
   /// The loop for a device thread, and for short stretches.

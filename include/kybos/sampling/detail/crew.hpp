@@ -84,7 +84,7 @@ class Crew : public ScratchMemory<Exec> {
     } else if constexpr (host_shaped) {
       return {size, size <= least ? least : larger(groups_of(size, workers()), least)};
     } else {
-      return {size, smaller<i64>(least, Team<Exec> ? 2 : 8)};
+      return {size, 1};
     }
   }
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <kybos/core/detail/integers.hpp>
+
+#include <cstring>
+
+namespace kybos::detail {
+
+/// Neighbouring elements that a device thread gathers in registers, and stores as 16 bytes at once.
+template <class T>
+class StorePack {
+ public:
+  static constexpr bool holds_type = std::is_trivially_copyable_v<T> && 16 % sizeof(T) == 0;
+  static constexpr int length = holds_type ? 16 / sizeof(T) : 1;
+
+  /// Whether packs can be stored among the elements that follow this one in memory.
+  static bool suits(const T* data) { return holds_type && address(data) % sizeof(T) == 0; }
+
+  /// How many elements of its pack lie before this one.
+  KYBOS_INLINE static int before(const T* data) { return static_cast<int>(address(data) % 16 / sizeof(T)); }
+
+  /// The elements move, since an index would put them in local memory.
+  KYBOS_INLINE void push(const T& value) {
+    if constexpr (holds_type) {
+      Unsigned<T> bits;
+      std::memcpy(&bits, &value, sizeof bits);
+      bits_ = bits_ >> 1 >> (width<T> - 1) | u128{bits} << (128 - width<T>);
+    }
+  }
+
+  KYBOS_INLINE void store(T* to) const {
+    std::memcpy(__builtin_assume_aligned(static_cast<void*>(to), 16), &bits_, sizeof bits_);
+  }
+
+ private:
+  KYBOS_INLINE static std::uintptr_t address(const T* data) { return reinterpret_cast<std::uintptr_t>(data); }
+
+  u128 bits_ = 0;
+};
+
+}  // namespace kybos::detail
