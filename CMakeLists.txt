@@ -45,6 +45,7 @@ if(Kybos_ENABLE_GPU_AWARE_MPI AND NOT Kybos_ENABLE_MPI)
   message(FATAL_ERROR "Kybos: Kybos_ENABLE_GPU_AWARE_MPI needs Kybos_ENABLE_MPI=ON.")
 endif()
 
+include(cmake/KybosNvcc.cmake)
 add_subdirectory(src)
 
 add_library(kybos INTERFACE)
@@ -65,6 +66,7 @@ include(cmake/KybosInstall.cmake)
 
 if(Kybos_ENABLE_TESTS)
   enable_testing()
+  include(cmake/KybosDeviceTests.cmake)
   include(cmake/KybosMpiTests.cmake)
   add_subdirectory(unit_tests)
 endif()

@@ -6,9 +6,7 @@ endif()
 foreach(example IN LISTS examples)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE Kybos::kybos)
-  if(Kybos_ENABLE_WERROR)
-    target_compile_options(${example} PRIVATE ${KYBOS_STRICT_WARNINGS})
-  endif()
+  kybos_warn_strictly(${example})
 endforeach()
 
 target_sources(plot_distribution PRIVATE plot/axis.cpp plot/catalogue.cpp plot/figure.cpp plot/svg.cpp plot/window.cpp)
@@ -35,6 +33,7 @@ if(Kybos_ENABLE_TESTS)
                          ENVIRONMENT "OMP_PROC_BIND=false;OMP_NUM_THREADS=${threads}"
                          PASS_REGULAR_EXPRESSION "reflected 0.41[3-6].*digest 102e763c1006718e")
   endforeach()
+  kybos_mark_device_test(example.albedo.1_threads albedo)
   if(Kybos_ENABLE_BOOST)  # without which a gamma has no cdf
     add_test(NAME example.plot_distribution
              COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:plot_distribution>

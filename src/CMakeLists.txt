@@ -1,4 +1,5 @@
 # The compiled code does not link Kokkos, so the host compiler builds it even in a CUDA build.
+kybos_drop_optimisation_level()
 
 set(KYBOS_STRICT_WARNINGS
     -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wdouble-promotion -Wold-style-cast

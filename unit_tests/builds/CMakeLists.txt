@@ -1,9 +1,10 @@
 # Tests of how Kybos builds: flags, headers, and mistakes that must not compile.
 
-function(add_digest_test name library)
+function(add_digest_test name library level)
   add_executable(digest_${name} digest.cpp)
   target_include_directories(digest_${name} PRIVATE ..)
   target_link_libraries(digest_${name} PRIVATE ${library} Kokkos::kokkos)
+  kybos_optimise_host(digest_${name} ${level})
   target_compile_options(digest_${name} PRIVATE ${ARGN})
   add_test(NAME digest.${name}
            COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:digest_${name}>
@@ -11,24 +12,31 @@ function(add_digest_test name library)
   set_tests_properties(digest.${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
-kybos_add_compiled_library(kybos_without_highway no_vector.cpp no_boost.cpp)
 add_digest_test(unoptimised kybos_compiled -O0)
-add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
-add_digest_test(without_highway kybos_without_highway -O1)
-# Their sources are linted under other targets.
-set_target_properties(kybos_without_highway digest_unoptimised digest_native_fused PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(digest_unoptimised PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-add_executable(without_boost without_boost.cpp)
-target_link_libraries(without_boost PRIVATE kybos_without_highway Kokkos::kokkos)
-target_compile_options(without_boost PRIVATE -O0)
-add_test(NAME without_boost COMMAND without_boost)
-set_tests_properties(without_boost PROPERTIES PASS_REGULAR_EXPRESSION
-                     "pdf 0.276738, draw 1.kybos::Gamma: its cdf and quantile need Boost.Math")
+# These differ only in the host's code.
+if(NOT Kokkos_ENABLE_CUDA)
+  kybos_add_compiled_library(kybos_without_highway no_vector.cpp no_boost.cpp)
+  add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
+  add_digest_test(without_highway kybos_without_highway -O1)
+  # Templates show their warnings only where they are used, and the digest uses most of them.
+  kybos_warn_strictly(digest_without_highway)
+  # Their sources are linted under other targets.
+  set_target_properties(kybos_without_highway digest_native_fused PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-add_executable(no_heap no_heap.cpp)
-target_link_libraries(no_heap PRIVATE Kybos::kybos)
-add_test(NAME no_heap COMMAND no_heap)
-set_tests_properties(no_heap PROPERTIES ENVIRONMENT "${test_environment}")
+  add_executable(without_boost without_boost.cpp)
+  target_link_libraries(without_boost PRIVATE kybos_without_highway Kokkos::kokkos)
+  target_compile_options(without_boost PRIVATE -O0)
+  add_test(NAME without_boost COMMAND without_boost)
+  set_tests_properties(without_boost PROPERTIES PASS_REGULAR_EXPRESSION
+                       "pdf 0.276738, draw 1.kybos::Gamma: its cdf and quantile need Boost.Math")
+
+  add_executable(no_heap no_heap.cpp)
+  target_link_libraries(no_heap PRIVATE Kybos::kybos)
+  add_test(NAME no_heap COMMAND no_heap)
+  set_tests_properties(no_heap PROPERTIES ENVIRONMENT "${test_environment}")
+endif()
 
 # Many small files follow, which would each spend their time parsing Kokkos.
 if(Kokkos_ENABLE_CUDA)
@@ -53,7 +61,8 @@ function(add_misuse_test name message)
   add_small_files(misuse_${name} EXCLUDE_FROM_ALL misuse.cpp)
   target_compile_options(misuse_${name} PRIVATE -D${name} ${ARGN})
   add_test(NAME misuse.${name} COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target misuse_${name})
-  set_tests_properties(misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error.*${message}" RESOURCE_LOCK build)
+  set_tests_properties(misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error.*${message}" RESOURCE_LOCK build
+                                                 LABELS no_gpu)
 endfunction()
 
 add_misuse_test(WRONG_ELEMENT "kybos::rand_fill: the destination's element type must be exactly")
@@ -84,6 +93,7 @@ endif()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DINCLUDE=${Kybos_SOURCE_DIR}/include/kybos
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+set_tests_properties(layers PROPERTIES LABELS no_gpu)
 
 include(doc_samples.cmake)
 
@@ -97,9 +107,7 @@ foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT "alone/${header}.cpp" CONTENT "#include <${header}>\n")
   target_sources(headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp")
 endforeach()
-
-# Templates show their warnings only where they are used, and the digest uses most of them.
-if(Kybos_ENABLE_WERROR)
-  target_compile_options(headers_alone PRIVATE ${KYBOS_STRICT_WARNINGS})
-  target_compile_options(digest_without_highway PRIVATE ${KYBOS_STRICT_WARNINGS})
+kybos_warn_strictly(headers_alone)
+if(Kokkos_ENABLE_CUDA) # without a precompiled header it takes a quarter of an hour
+  set_target_properties(headers_alone PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
