@@ -24,7 +24,7 @@ class Bernoulli : public detail::CountFunctions<Bernoulli, bool> {
       if (!recipe.needs_more(k)) [[likely]] {
         return recipe(k) != 0;
       }
-      rest = rest * 0x1p16 - recipe.digits;  // neither step rounds
+      rest = detail::add_exact_product(rest, 0x1p16, -static_cast<double>(recipe.digits));  // exactly
       if (rest == 0) return false;
     }
   }

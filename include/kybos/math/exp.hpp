@@ -36,7 +36,7 @@ KYBOS_INLINE V scaled_exp(V x, V factor, V scale) {
   }
   const V reach(sizeof(T) == 4 ? 85 : 700);
   const V root = exp(clamp(x / V(3), -reach, reach));
-  const V part = clamp(root * factor, V(-Format<T>::max), V(Format<T>::max));
+  const V part = clamp(product(root, factor), V(-Format<T>::max), V(Format<T>::max));
   return where(far, product(part * scale * root, root), value);
 }
 

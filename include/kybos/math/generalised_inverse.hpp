@@ -120,7 +120,9 @@ class InverseSearch {
   };
 
   /// It aims a little below u, at the near end of the values that round to u.
-  KYBOS_INLINE double miss(double value) const { return (settled(value) - u_) + absolute(u_) / 0x1p54; }
+  KYBOS_INLINE double miss(double value) const {
+    return (settled(value) - u_) + settled(absolute(u_) / 0x1p54);
+  }
 
   KYBOS_INLINE u64 span() const { return static_cast<u64>(last_) - static_cast<u64>(first_); }
   KYBOS_INLINE i64 middle_rank() const { return first_ + static_cast<i64>(span() / 2); }

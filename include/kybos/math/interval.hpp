@@ -34,15 +34,19 @@ KYBOS_INLINE T finite_reciprocal(T x) {
   return smaller(1 / x, Format<T>::max);
 }
 
+/// (x - y) / 2, for a difference that overflows.
+KYBOS_INLINE double half_difference(double x, double y) { return settled(x / 2) - settled(y / 2); }
+
 /// (x - location) / scale, also where the difference overflows.
 KYBOS_INLINE double standardised(double x, double location, double scale) {
   const double distance = x - location;
-  return is_finite(distance) ? distance / scale : (x / 2 - location / 2) / (scale / 2);
+  return is_finite(distance) ? distance / scale : half_difference(x, location) / (scale / 2);
 }
 
 /// The part of the way from low to high at which x lies.
 KYBOS_INLINE double fraction_of(double x, double low, double high) {
-  return is_finite(high - low) ? (x - low) / (high - low) : (x / 2 - low / 2) / (high / 2 - low / 2);
+  return is_finite(high - low) ? (x - low) / (high - low)
+                               : half_difference(x, low) / half_difference(high, low);
 }
 
 }  // namespace kybos::detail

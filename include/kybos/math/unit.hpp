@@ -16,7 +16,7 @@ struct ExactGrid {
   KYBOS_INLINE auto operator()(Bits k) const {
     using V = decltype(to_real(k));
     if constexpr (Real<V>) {
-      return to_real(k) * step + start;
+      return add_exact_product(to_real(k), step, start);
     } else {
       return fused(to_real(k), V(step), V(start));
     }
@@ -66,7 +66,8 @@ KYBOS_OUT_OF_LINE T floor_between(T low, T high, Unsigned<T> k) {
   const T scaled = step_down_if_negative(terms[2], terms[3]);
   const T nearest =
       scaled * power_of_two<T>(shift - F::digits);  // it rounds if subnormal; a zero keeps its sign
-  return settled(step_down_if_negative(scaled - nearest * power_of_two<T>(F::digits - shift), nearest));
+  const T lost = add_exact_product(-nearest, power_of_two<T>(F::digits - shift), scaled);
+  return settled(step_down_if_negative(lost, nearest));
 }
 
 /// The same quickly, from a sum carried to twice the precision of T, which now and then cannot tell which way

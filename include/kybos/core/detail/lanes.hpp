@@ -6,6 +6,7 @@
 #pragma once
 
 #include <kybos/core/detail/integers.hpp>
+#include <kybos/core/detail/refuse_fast_math.hpp>
 
 #include <cmath>
 #include <cstring>
@@ -167,7 +168,25 @@ KYBOS_INLINE V product(V a, V b) {
 /// The value, rounded even if the caller computed it as a product. A zero comes out positive.
 template <Real T>
 KYBOS_INLINE T settled(T value) {
+#ifdef __CUDA_ARCH__
+  // It clears the sign of -0 alone. Unlike an addition it cannot be fused, and unlike __dadd_rn it is worked
+  // out at compile time for a constant.
+  const Unsigned<T> bits = as_bits(value);
+  return as_real(bits & ((bits - 1) | ~as_bits(-T{0})));
+#else
   return value + T{0};
+#endif
+}
+
+/// a * b + c, where the product does not round, so fusing changes nothing. A host is left to choose, since
+/// `fused` may be a library call there.
+template <Real T>
+KYBOS_INLINE T add_exact_product(T a, T b, T c) {
+#ifdef __CUDA_ARCH__
+  return fused(a, b, c);
+#else
+  return a * b + c;
+#endif
 }
 
 template <Real T>

@@ -133,7 +133,7 @@ class PivotedFactoring {
     for (int i = 1; i < n; ++i) best = rest_(i, i) > rest_(best, best) ? i : best;
     const T pivot = rest_(best, best);
     // A float has too few digits to allow for the worst rounding: that would drop variances which users mean.
-    const T likely = (16 + 4 * square_root(static_cast<T>(n))) * Format<T>::epsilon;
+    const T likely = add_exact_product(T{4}, square_root(static_cast<T>(n)), T{16}) * Format<T>::epsilon;
     const T noise = smaller(4 * rounding_noise<T>(n), sizeof(T) == 4 ? likely : 1);
     bool is_usable = pivot > noise;
     for (int i = 0; i < n; ++i) is_usable = is_usable && absolute(rest_(i, best)) <= 2 * pivot;

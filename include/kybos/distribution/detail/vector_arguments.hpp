@@ -39,7 +39,11 @@ KYBOS_INLINE T entry(const A& vector, int i) {
   } else {
     value = static_cast<T>(vector[static_cast<std::size_t>(i)]);
   }
-  return value + T{0};
+  if constexpr (Real<T>) {
+    return settled(value);
+  } else {
+    return value;
+  }
 }
 
 KYBOS_ALLOW_HOST_TYPES

@@ -41,7 +41,7 @@ struct CountLaw {
     double mass = 0;
     double beyond = 0;
     for (double stride = 1;; stride *= 2) {
-      k = clamp(k + outwards * stride, 0.0, last());
+      k = clamp(fused(outwards, stride, k), 0.0, last());
       mass = exp_of_any(log_mass(k));
       beyond = sum_beyond(k, mass, outwards);
       if (beyond < wanted) break;
