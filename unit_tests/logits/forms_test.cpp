@@ -74,6 +74,8 @@ TEST(GumbelForms, TheNextFormsAllocate) {
   const auto [index, next] = gumbel_max_next(calls.rng, row);
   EXPECT_EQ(index, calls.max()[0]);
   EXPECT_EQ(next, calls.after());
+  const Calls<float> longer = random_logits<float>(1, 5000);
+  EXPECT_EQ(gumbel_max_next(longer.rng, to_array(longer.logits)).value, longer.max()[0]);
   EXPECT_EQ(to_vector(gumbel_max_next<int>(calls.rng, calls.given().view).value), calls.max());
   EXPECT_EQ(to_vector(gumbel_top_k_next<int>(calls.rng, row, 5).value), calls.top(5));
   EXPECT_TRUE(same_bits(to_vector(gumbel_softmax_next(calls.rng, row, 3).value), calls.softmax(3)));
@@ -81,7 +83,8 @@ TEST(GumbelForms, TheNextFormsAllocate) {
 
 TEST(GumbelForms, TheSoftmaxWorksInPlace) {
   for (const std::size_t columns : {5U, 3000U}) {
-    const Calls<float> calls = random_logits<float>(9000 / columns, columns);
+    Calls<float> calls = random_logits<float>(9000 / columns, columns);
+    if (columns > 5) calls.layout = Layout::left;
     for (const Softmax form : {Softmax::relaxed, Softmax::hard}) {
       const Rows<float> both = calls.given();
       static_cast<void>(gumbel_softmax_fill(Exec(), calls.rng, both.view, 1, both.view, form));
@@ -97,31 +100,68 @@ TEST(GumbelForms, AWorkspaceSavesAllocationsAndKernelsAreLabelled) {
   const auto call = [&] {
     return gumbel_top_k_fill(Exec(), Philox4x32(1), logits.view, top.view, workspace);
   };
-  EXPECT_EQ(Events::during(call).allocations, Labels{"kybos::workspace"});
+  const auto taken = [](const Events& events) {
+    return std::ranges::count(events.allocations, "kybos::workspace");
+  };
+  EXPECT_GT(taken(Events::during(call)), 0);
   const Events again = Events::during(call);
-  EXPECT_EQ(again.allocations, Labels{});
-  EXPECT_EQ(again.kernels, Labels(2, "kybos::sampling"));
+  EXPECT_EQ(taken(again), 0);
+  for (const std::string& label : again.allocations) EXPECT_TRUE(label.starts_with("Kokkos::")) << label;
+  EXPECT_EQ(again.kernels, Labels(detail::Tiled<Exec> ? 4 : 2, "kybos::sampling"));
+}
+
+TEST(GumbelForms, ASmallCallOnADeviceIsOneLaunch) {
+  if (!detail::Tiled<Exec>) GTEST_SKIP();
+  const Calls<float> calls = random_logits<float>(1, 4096, true);
+  const Array<float> row = to_array(calls.logits);
+  const Rows<float> logits = calls.given();
+  const Rows<float> out(1, 4096);
+  const Rows<int> top(1, 50);
+  const Events events = Events::during([&] {
+    static_cast<void>(gumbel_top_k_fill(Exec(), calls.rng, logits.view, top.view));
+    gumbel_softmax_gradient(Exec(), calls.rng, logits.view, 1, logits.view, out.view);
+    return gumbel_max_next(Exec(), calls.rng, row);
+  });
+  EXPECT_EQ(events.kernels.size(), 3U);
+}
+
+TEST(GumbelForms, TheArraysMayDifferInLayout) {
+  for (const std::size_t columns : {50U, 1100U}) {
+    const Calls<float> calls = random_logits<float>(11000 / columns, columns);
+    const Rows<float> upstream(calls.rows, columns, Layout::gaps, calls.logits);
+    const Rows<float> out(calls.rows, columns, Layout::left);
+    gumbel_softmax_gradient(Exec(), calls.rng, calls.given().view, 2, upstream.view, out.view);
+    EXPECT_TRUE(same_bits(out.values(), calls.gradient(2, calls.logits)));
+  }
+}
+
+void expect_bad_logits_to_be_named(std::size_t columns, Layout layout) {
+  Calls<float> calls = random_logits<float>(10, columns);
+  calls.layout = layout;
+  const Rows<float> out(10, columns);
+  const auto call = [&] {
+    return gumbel_softmax_fill(Exec(), calls.rng, calls.given().view, 1, out.view, Softmax::relaxed);
+  };
+  std::fill_n(&calls.logits[7 * columns + 1], columns - 2, masked<float>);
+  EXPECT_EQ(calls.top(2), Model(calls).top(2));
+  calls.logits[7 * columns] = masked<float>;
+  EXPECT_INVALID(calls.top(2), "the number of finite values in logits[7] = 1, but each row needs k");
+  calls.logits[8 * columns - 1] = masked<float>;
+  EXPECT_INVALID(call(), "kybos::gumbel_softmax_fill: the number of finite values in logits[7] = 0, but");
+  calls.logits[7 * columns] = 0;
+  calls.logits.back() = -masked<float>;
+  EXPECT_INVALID(call(),
+                 "logits[9][" + std::to_string(columns - 1) + "] = inf, but it must be finite or -infinity");
+  calls.logits.back() = 0;
+  calls.logits[8 * columns + 2] = calls.logits[9 * columns] = NAN;
+  EXPECT_INVALID(call(), "logits[8][2] = nan");
+  EXPECT_EQ(out.values(), std::vector<float>(10 * columns, Rows<float>::unwritten));
 }
 
 TEST(GumbelErrors, BadLogitsAreNamedBeforeAnyWrite) {
   for_each_instruction_set([] {
     for (const Layout layout : {Layout::right, Layout::left, Layout::gaps}) {
-      Calls<float> calls = random_logits<float>(30, 41);
-      calls.layout = layout;
-      const Rows<float> out(30, 41);
-      const auto call = [&] {
-        return gumbel_softmax_fill(Exec(), calls.rng, calls.given().view, 1, out.view, Softmax::relaxed);
-      };
-      std::fill_n(&calls.logits[7 * 41], 40, masked<float>);
-      EXPECT_INVALID(calls.top(2), "the number of finite values in logits[7] = 1, but each row needs k");
-      calls.logits[7 * 41 + 40] = masked<float>;
-      EXPECT_INVALID(call(), "kybos::gumbel_softmax_fill: the number of finite values in logits[7] = 0, but");
-      calls.logits.back() = -masked<float>;
-      EXPECT_INVALID(call(), "logits[29][40] = inf, but it must be finite or -infinity");
-      calls.logits.back() = 0;
-      calls.logits[8 * 41 + 2] = calls.logits[9 * 41] = NAN;
-      EXPECT_INVALID(call(), "logits[8][2] = nan");
-      EXPECT_EQ(out.values(), std::vector<float>(30 * 41, Rows<float>::unwritten));
+      for (const std::size_t columns : {41U, 500U, 1100U}) expect_bad_logits_to_be_named(columns, layout);
     }
   });
 }

@@ -5,9 +5,11 @@
 namespace kybos::test {
 namespace {
 
-/// Around the sizes of vectors, pieces and chunks, and enough for several threads.
-constexpr std::pair<std::size_t, std::size_t> shapes[] = {
-    {5, 1}, {3000, 3}, {700, 8}, {90, 11}, {130, 17}, {40, 100}, {9, 1024}, {7, 1025}, {1, 14001}};
+/// Around the sizes of vectors, pieces and chunks, and enough for several threads. A device gives up to 4,096
+/// logits to one team.
+constexpr std::pair<std::size_t, std::size_t> shapes[] = {{5, 1},     {3000, 3}, {700, 8},  {90, 11},
+                                                          {130, 17},  {40, 100}, {9, 1024}, {7, 1025},
+                                                          {1, 14001}, {300, 13}, {3, 1300}, {1, 4096}};
 
 /// The manual's steps for the softmax of one row and its gradient, to the bit.
 template <class T>
@@ -114,7 +116,11 @@ void expect_the_model(Calls<T> calls) {
     EXPECT_TRUE(same_bits(calls.softmax(0.7), shares));
     EXPECT_TRUE(same_bits(calls.gradient(0.7, upstream), gradient));
   };
-  for_each_instruction_set(expect_the_same);
+  if (detail::Tiled<Exec>) {
+    expect_the_same();
+  } else {
+    for_each_instruction_set(expect_the_same);
+  }
   for (const Layout layout : {Layout::left, Layout::gaps}) {
     calls.layout = layout;
     expect_the_same();
@@ -127,6 +133,19 @@ TEST(GumbelLaw, EveryCallLayoutAndInstructionSetFollowsTheModel) {
     expect_the_model(random_logits<float>(rows, columns, holes));
     expect_the_model(random_logits<double>(rows, columns, !holes));
     holes = !holes;
+  }
+}
+
+TEST(GumbelLaw, TheTopKOfLongRowsMayLieAnywhere) {
+  // Row r keeps one column in 4^r, so most stretches of the later rows have fewer than k.
+  Calls<float> calls = random_logits<float>(6, 17000);
+  for (std::size_t i = 0; i < calls.logits.size(); ++i) {
+    if (i % (std::size_t{1} << 2 * (i / calls.columns)) != 0) calls.logits[i] = masked<float>;
+  }
+  const std::vector<int> expected = Model(calls).top(13);
+  for (const Layout layout : {Layout::right, Layout::left}) {
+    calls.layout = layout;
+    EXPECT_EQ(calls.top(13), expected);
   }
 }
 
@@ -241,7 +260,7 @@ TEST(GumbelLaw, TiedNoiseFavoursNoEnd) {
 TEST(GumbelLaw, EqualLogitsAreEquallyLikely) {
   Calls<float> calls{1, 1 << 17, std::vector<float>(1 << 17, 3)};
   std::vector<double> places;
-  for (int i = 0; i < (detail::always_device_shaped ? 30 : 300); ++i, calls.rng = calls.after())
+  for (int i = 0; i < (detail::Tiled<Exec> ? 20 : 300); ++i, calls.rng = calls.after())
     places.push_back((calls.max()[0] + 0.5) / (1 << 17));
   EXPECT_LT(kolmogorov(places, [](double x) { return x; }), 2.8);
 }

@@ -38,11 +38,10 @@ KYBOS_FUNCTION G write_top_columns(const char* call, const Exec& exec, const G& 
       LogitJob<T>{.logits = in.matrix.template as<const T>(), .indices = {bytes, sizeof(ItemOf<Indices>)}});
 }
 
-template <class Index>
 struct ReadIndex {
-  const Index* index;
+  const i64* index;
 
-  KYBOS_INLINE FirstBad<Index> operator()(i64 /*first*/, i64 /*last*/) const { return {0, *index}; }
+  KYBOS_INLINE FirstBad<i64> operator()(i64 /*first*/, i64 /*last*/) const { return {0, *index}; }
 };
 
 /// Draws from one row, and brings the index to the caller.
@@ -55,12 +54,15 @@ KYBOS_FUNCTION auto top_column(const char* call, const Exec& exec, R& rng, const
   Crew crew(call, exec, scratch_among(options...));
   check_input(crew, in.array);
   check_index_type<Index>(call, static_cast<u64>(in.matrix.columns));
-  auto* const index = crew.template take<Index>(1);
+  auto* const index = crew.template take<i64>(1);
+  i64 drawn = -1;
   const auto next =
       run_logit_job(crew, current(rng),
                     LogitJob<T>{.logits = in.matrix.template as<const T>(),
-                                .indices = {{reinterpret_cast<char*>(index), 1, 1}, sizeof(Index)}});
-  return commit(rng, next, crew.template reduce<FirstBad<Index>>({1, 1}, ReadIndex<Index>{index}).value);
+                                .indices = {{reinterpret_cast<char*>(index), 1, 1}, sizeof(i64)}},
+                    &drawn);
+  if (drawn < 0) drawn = crew.template reduce<FirstBad<i64>>({1, 1}, ReadIndex{index}).value;
+  return commit(rng, next, static_cast<Index>(drawn));
 }
 
 }  // namespace detail

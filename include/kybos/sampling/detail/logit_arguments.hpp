@@ -139,23 +139,32 @@ KYBOS_FUNCTION Runs runs_of_width(const Crew<Exec>& crew, i64 count, i64 columns
   return crew.runs(count, groups_of(4096, larger<i64>(columns, 1)));
 }
 
-/// Each row must have `needed` finite logits, and no others but -infinity.
 template <class Exec, Real T>
-KYBOS_FUNCTION void check_logits(const Crew<Exec>& crew, const Matrix<const T>& logits, i64 needed) {
-  if (logits.rows == 0) return;
-  const Runs all = crew.runs(logits.size(), 1 << 16);
-  const auto seen = crew.template reduce<Findings>(all, SurveyLogits<T>(logits));
-  if (seen.invalid) {
-    const auto bad = crew.template reduce<FirstBad<T>>(all, FindInvalidLogit<T>{logits});
+KYBOS_FUNCTION void refuse_invalid_logits(const Crew<Exec>& crew, const Matrix<const T>& logits) {
+  const auto bad =
+      crew.template reduce<FirstBad<T>>(crew.runs(logits.size(), 1 << 16), FindInvalidLogit<T>{logits});
+  if (bad.found())
     fail_at_logit(crew.call(), bad.index / logits.columns, bad.index % logits.columns, bad.value);
-  }
-  if (!seen.masked && logits.columns >= needed) return;
+}
+
+template <class Exec, Real T>
+KYBOS_FUNCTION void refuse_sparse_rows(const Crew<Exec>& crew, const Matrix<const T>& logits, i64 needed) {
   const auto sparse = crew.template reduce<FirstBad<i64>>(runs_of_width(crew, logits.rows, logits.columns),
                                                           FindSparseRow<T>{logits, needed});
   if (sparse.found()) {
     fail_at(crew.call(), "the number of finite values in logits", sparse.index, sparse.value,
             needed == 1 ? "each row needs one" : "each row needs k");
   }
+}
+
+/// Each row must have `needed` finite logits, and no others but -infinity.
+template <class Exec, Real T>
+KYBOS_FUNCTION void check_logits(const Crew<Exec>& crew, const Matrix<const T>& logits, i64 needed) {
+  if (logits.rows == 0) return;
+  const auto seen =
+      crew.template reduce<Findings>(crew.runs(logits.size(), 1 << 16), SurveyLogits<T>(logits));
+  if (seen.invalid) refuse_invalid_logits(crew, logits);
+  if (seen.masked || logits.columns < needed) refuse_sparse_rows(crew, logits, needed);
 }
 
 }  // namespace kybos::detail

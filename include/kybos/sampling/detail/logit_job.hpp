@@ -54,8 +54,10 @@ struct IndexMatrix {
  private:
   template <class U>
   KYBOS_INLINE void put(i64 row, i64 column, i64 index) const {
-    const auto value = static_cast<U>(index);
-    std::memcpy(__builtin_assume_aligned(&bytes(row, column), sizeof value), &value, sizeof value);
+    struct __attribute__((may_alias)) Item {  // nvcc would make a memcpy into stores of bytes
+      U value;
+    };
+    reinterpret_cast<Item*>(&bytes(row, column))->value = static_cast<U>(index);
   }
 };
 
@@ -111,6 +113,18 @@ struct LogitJob {
   KYBOS_INLINE i64 k() const { return indices.bytes.columns; }
   KYBOS_INLINE i64 pieces() const { return logits.rows * pieces_per_row; }
   KYBOS_INLINE bool has_short_rows() const { return pieces_per_row == 1; }
+  KYBOS_INLINE bool is_softened() const { return goal == Goal::relaxed || goal == Goal::gradient; }
+
+  /// How many finite logits a row must have.
+  KYBOS_INLINE i64 needed() const { return larger<i64>(k(), 1); }
+
+  KYBOS_INLINE Partial<T>* partials_of(i64 row) const { return partials + row * pieces_per_row; }
+
+  /// Writes a row's draw. A one-hot row is zero until then.
+  KYBOS_INLINE void announce(i64 row, i64 column) const {
+    if (goal == Goal::indices) return indices.set(row, 0, column);
+    out(row, column) = 1;
+  }
 
   /// The number of an entry's noise among the call's draws.
   KYBOS_INLINE i64 draw(i64 row, i64 column) const { return row * logits.columns + column; }

@@ -1,51 +1,13 @@
 // Runs the steps of a Gumbel call on a crew, with noise from a generator.
 #pragma once
 
-#include <kybos/distribution/gumbel.hpp>
 #include <kybos/distribution/uniform_open.hpp>
 #include <kybos/generator/draw.hpp>
 #include <kybos/sampling/detail/logit_arguments.hpp>
 #include <kybos/sampling/detail/logit_steps.hpp>
+#include <kybos/sampling/detail/logit_tile_launch.hpp>
 
 namespace kybos::detail {
-
-/// The 64 private bits that follow an entry's noise.
-template <Real T>
-struct TieKey {
-  using result_type = u64;
-
-  KYBOS_INLINE static constexpr int bits() { return Gumbel<T>::bits(); }
-
-  template <class Source>
-  KYBOS_INLINE u64 sample(Source& source) const {
-    static_cast<void>(source(Gumbel<T>()));
-    return source.take(64);
-  }
-};
-
-/// The draws of a fill with standard Gumbels, which the stream is known to hold.
-template <class G, Real T>
-struct StreamNoise {
-  G rng;
-
-  KYBOS_INLINE Draws<G, Gumbel<T>> draws() const { return {rng, Gumbel<T>()}; }
-
-  KYBOS_OUT_OF_LINE u64 tie_key(i64 draw) const {
-    u64 key = 0;
-    Draws<G, TieKey<T>>{rng, {}}.write_from_registers(draw, draw + 1, Stretch<u64>{&key, draw});
-    return key;
-  }
-
-  template <class Visit>
-  KYBOS_INLINE void for_each(const LogitJob<T>& job, const Piece& piece, const Visit& visit) const {
-    const i64 first = job.draw(piece.row, piece.first);
-    const auto all = draws();
-    BitReader<typename G::Core> reader(all.at(first));
-    for (int j = 0; j < piece.count; ++j)
-      visit(j,
-            draw_one(all.distribution, all.bits(), reader, [&](int /*used*/) { return all.at(first + j); }));
-  }
-};
 
 template <class G, Real T>
 struct RunStep {
@@ -87,7 +49,7 @@ class LogitLaunch {
   KYBOS_FUNCTION void run() {
     if (job_.logits.rows == 0 || (job_.goal == Goal::indices && job_.k() == 0)) return;
     if (job_.goal == Goal::indices && job_.k() > 1) return select();
-    const bool softened = job_.goal == Goal::relaxed || job_.goal == Goal::gradient;
+    const bool softened = job_.is_softened();
     if (!job_.has_short_rows()) job_.partials = crew_.template take<Partial<T>>(job_.pieces());
     on_pieces(softened ? Step::weigh : Step::lead);
     if (job_.has_short_rows()) return;
@@ -130,12 +92,18 @@ class LogitLaunch {
 };
 
 /// Checks the logits and the stream, does a job whose other arguments are checked, and returns the next
-/// generator.
+/// generator. A job that writes a single i64 copies it to `drawn` if that costs no launch.
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class G, Real T>
-KYBOS_FUNCTION G run_logit_job(Crew<Exec>& crew, const G& rng, const LogitJob<T>& job) {
+KYBOS_FUNCTION G run_logit_job(Crew<Exec>& crew, const G& rng, const LogitJob<T>& job,
+                               [[maybe_unused]] i64* drawn = nullptr) {
   const G next = after_draws(crew.call(), rng, Gumbel<T>(), "the number of logits", job.logits.size());
-  check_logits(crew, job.logits, larger<i64>(job.k(), 1));
-  LogitLaunch<Exec, G, T>(crew, rng, job).run();
+  if constexpr (Tiled<Exec>) {
+    run_in_tiles(crew, rng, job, drawn);
+  } else {
+    check_logits(crew, job.logits, job.needed());
+    LogitLaunch<Exec, G, T>(crew, rng, job).run();
+  }
   return next;
 }
 

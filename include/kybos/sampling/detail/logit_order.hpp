@@ -14,17 +14,25 @@ struct RowOrder {
   i64 first_draw;
 
   KYBOS_INLINE bool beats(const Entry<T>& a, const Entry<T>& b) const {
-    return a.score() != b.score() ? a.score() > b.score() : wins_close_call(a, b);
+    return a.score() != b.score() ? a.score() > b.score() : wins_close_call(noise, first_draw, a, b);
   }
 
  private:
-  KYBOS_OUT_OF_LINE bool wins_close_call(Entry<T> a, Entry<T> b) const {
+  // A generator goes by value, since a reference would put it in a GPU's local memory.
+  using Passed = std::conditional_t<sizeof(Noise) <= 128, Noise, const Noise&>;
+
+  KYBOS_OUT_OF_LINE static bool wins_close_call(Passed keys, i64 first, Entry<T> a, Entry<T> b) {
     if (a.logit == -Format<T>::infinity) return false;
     const T a_rest = two_sum(a.logit, a.noise).low;
     const T b_rest = two_sum(b.logit, b.noise).low;
     if (a_rest != b_rest) return a_rest > b_rest;
-    const u64 a_key = noise.tie_key(first_draw + a.column);
-    const u64 b_key = noise.tie_key(first_draw + b.column);
+    u64 a_key = 0;
+    u64 b_key = 0;
+    KYBOS_DO_NOT_UNROLL  // which keeps a GPU's need of registers low
+        for (int i = 0; i < 2; ++i) {
+      a_key = b_key;
+      b_key = keys.tie_key(first + (i == 0 ? a.column : b.column));
+    }
     return a_key != b_key ? a_key > b_key : a.column < b.column;
   }
 };

@@ -55,16 +55,11 @@ class LogitSteps {
       worker_.clear(piece);
       worker_.store(piece);
     }
-    if (job_.has_short_rows()) return announce(piece.row, leader.column);
+    if (job_.has_short_rows()) return job_.announce(piece.row, leader.column);
     job_.partials[piece.number].leader = leader;
   }
 
-  KYBOS_INLINE void crown(i64 row) const { announce(row, leader_of(row).column); }
-
-  KYBOS_INLINE void announce(i64 row, i64 column) const {
-    if (job_.goal == Goal::indices) return job_.indices.set(row, 0, column);
-    job_.out(row, column) = 1;
-  }
+  KYBOS_INLINE void crown(i64 row) const { job_.announce(row, leader_of(row).column); }
 
   // The top k.
 
@@ -109,15 +104,10 @@ class LogitSteps {
 
   KYBOS_INLINE void combine(i64 row) const {
     const Entry<T> leader = leader_of(row);
-    Partial<T>* const partials = partials_of(row);
-    double sum = 0;
-    for (i64 i = 0; i < job_.pieces_per_row; ++i) {
-      Partial<T>& partial = partials[i];
-      partial.factor =
-          weight_of(partial.leader.logit, partial.leader.noise, leader.logit, leader.noise, job_.sharpness);
-      sum = fused(static_cast<double>(partial.factor), static_cast<double>(partial.sum), sum);
-    }
-    const auto top = static_cast<T>(1 / sum);
+    Partial<T>* const partials = job_.partials_of(row);
+    for (i64 i = 0; i < job_.pieces_per_row; ++i)
+      partials[i].factor = weight_of(partials[i].leader, leader, job_.sharpness);
+    const T top = top_share(partials, job_.pieces_per_row);
     for (i64 i = 0; i < job_.pieces_per_row; ++i) partials[i] = {leader, 0, partials[i].factor * top, top};
   }
 
@@ -133,10 +123,9 @@ class LogitSteps {
   // Its gradient.
 
   KYBOS_INLINE void total(i64 row) const {
-    Partial<T>* const partials = partials_of(row);
-    double sum = 0;
-    for (i64 i = 0; i < job_.pieces_per_row; ++i) sum += static_cast<double>(partials[i].sum);
-    for (i64 i = 0; i < job_.pieces_per_row; ++i) partials[i].sum = static_cast<T>(sum);
+    Partial<T>* const partials = job_.partials_of(row);
+    const T sum = total_of(partials, job_.pieces_per_row);
+    for (i64 i = 0; i < job_.pieces_per_row; ++i) partials[i].sum = sum;
   }
 
   KYBOS_INLINE void pull_back(const Piece& piece) const {
@@ -146,10 +135,8 @@ class LogitSteps {
     worker_.store(piece);
   }
 
-  KYBOS_INLINE Partial<T>* partials_of(i64 row) const { return job_.partials + row * job_.pieces_per_row; }
-
   KYBOS_INLINE Entry<T> leader_of(i64 row) const {
-    const Partial<T>* const partials = partials_of(row);
+    const Partial<T>* const partials = job_.partials_of(row);
     const auto order = worker_.order(row);
     Entry<T> best = partials[0].leader;
     for (i64 i = 1; i < job_.pieces_per_row; ++i) {

@@ -17,6 +17,27 @@ KYBOS_INLINE V weight_of(V logit, V noise, V leaders_logit, V leaders_noise, Lan
   return where(x > V(sizeof(Lane<V>) == 4 ? -87 : -708), exp(smaller(x, V(0))), V(0));
 }
 
+template <Real T>
+KYBOS_INLINE T weight_of(const Entry<T>& entry, const Entry<T>& leader, T sharpness) {
+  return weight_of(entry.logit, entry.noise, leader.logit, leader.noise, sharpness);
+}
+
+/// The share of a row's leader, from pieces whose `factor` is their own leader's weight.
+template <Real T>
+KYBOS_INLINE T top_share(const Partial<T>* partials, i64 count) {
+  double sum = 0;
+  for (i64 i = 0; i < count; ++i)
+    sum = fused(static_cast<double>(partials[i].factor), static_cast<double>(partials[i].sum), sum);
+  return static_cast<T>(1 / sum);
+}
+
+template <Real T>
+KYBOS_INLINE T total_of(const Partial<T>* partials, i64 count) {
+  double sum = 0;
+  for (i64 i = 0; i < count; ++i) sum += static_cast<double>(partials[i].sum);
+  return static_cast<T>(sum);
+}
+
 /// The share of an entry other than the row's leader, whose share is `top`. It stays below that one even
 /// where rounding would make them equal.
 template <class V>
@@ -84,7 +105,7 @@ class ScalarWorker {
   KYBOS_FUNCTION T weigh(const Piece& piece, const Entry<T>& best) const {
     Sums sums{};
     for_each_entry(piece, [&](int j, const Entry<T>& entry) {
-      value(piece, j) = weight_of(entry.logit, entry.noise, best.logit, best.noise, job_.sharpness);
+      value(piece, j) = weight_of(entry, best, job_.sharpness);
       sums[j % Sums::size()] += value(piece, j);
     });
     return sum_by_halves(sums.data(), Sums::size());
