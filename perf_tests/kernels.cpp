@@ -21,7 +21,7 @@ Work kernel(const Item& item) {
 }
 
 template <int Count, class Draw>
-KOKKOS_FORCEINLINE_FUNCTION double sum_of(Draw draw) {
+[[gnu::always_inline]] inline double sum_of(Draw draw) {
   double sum = 0;
   for (int j = 0; j < Count; ++j) sum += draw();
   return sum;
@@ -65,7 +65,7 @@ Work by_random123() {
 template <class Pool, int Count, class Draw>
 Work by_pool(Draw draw) {
   Pool pool(42);
-#if KOKKOS_VERSION >= 50200
+#if KOKKOS_VERSION >= 50000
   pool = Pool(42, items);
 #else
   pool.init(42, items);
