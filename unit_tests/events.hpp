@@ -31,8 +31,12 @@ struct Events {
     tools::set_begin_fence_callback([](const char* label, uint32_t, uint64_t*) {
       if (!std::string_view(label).starts_with("Kokkos::Tools::")) seen().fences.emplace_back(label);
     });
-    tools::set_allocate_data_callback([](Kokkos_Profiling_SpaceHandle, const char* label, const void*,
-                                         uint64_t) { seen().allocations.emplace_back(label); });
+    // On CUDA, every launch of teams reports an empty allocation of Kokkos's own.
+    tools::set_allocate_data_callback(
+        [](Kokkos_Profiling_SpaceHandle, const char* label, const void*, uint64_t bytes) {
+          if (bytes > 0 || !std::string_view(label).starts_with("Kokkos::"))
+            seen().allocations.emplace_back(label);
+        });
     static_cast<void>(call());
     tools::set_callbacks({});
     return seen();
