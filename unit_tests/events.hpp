@@ -10,6 +10,7 @@ namespace kybos::test {
 struct Events {
   std::vector<std::string> kernels, fences, allocations;
   std::set<uint32_t> devices;
+  std::size_t reductions = 0;  // among the kernels
 
   static Events& seen() {
     static Events events;
@@ -21,12 +22,15 @@ struct Events {
     namespace tools = Kokkos::Tools::Experimental;
     Kokkos::fence();
     seen() = {};
-    const auto on_kernel = [](const char* label, uint32_t id, uint64_t*) {
+    static constexpr auto on_kernel = [](const char* label, uint32_t id, uint64_t*) {
       seen().kernels.emplace_back(label);
       seen().devices.insert(id);
     };
     tools::set_begin_parallel_for_callback(on_kernel);
-    tools::set_begin_parallel_reduce_callback(on_kernel);
+    tools::set_begin_parallel_reduce_callback([](const char* label, uint32_t id, uint64_t* handle) {
+      on_kernel(label, id, handle);
+      ++seen().reductions;
+    });
     tools::set_begin_parallel_scan_callback(on_kernel);
     tools::set_begin_fence_callback([](const char* label, uint32_t, uint64_t*) {
       if (!std::string_view(label).starts_with("Kokkos::Tools::")) seen().fences.emplace_back(label);

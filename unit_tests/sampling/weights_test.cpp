@@ -265,8 +265,9 @@ TEST(Resample, GivesAToothOnARunningSumToTheNextElement) {
     const CallingThread thread;
     detail::Crew crew("test", thread);
     std::vector<uint64_t> counts(4);
-    detail::write_ends(crew, detail::ScaledWeights(detail::WeightArgument(weights).checked(crew), 4),
-                       detail::EvenComb{teeth, k}, counts.data());
+    const auto scaled = detail::ScaledWeights(detail::WeightArgument(weights).checked(crew), 4);
+    detail::count_teeth(crew, detail::sum_runs(crew, scaled, crew.runs(4), counts.data()),
+                        detail::EvenComb{teeth, k}, counts.data());
     return Indices(counts.begin(), counts.end());
   };
   EXPECT_EQ(ends(6, 0), (Indices{1, 1, 2, 6}));

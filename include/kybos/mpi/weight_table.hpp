@@ -30,7 +30,7 @@ class WeightTable {
       WeightSearch::check_size(group.call(), "a rank's number of weights", n);
       piece_ = group.locate(n);
       rank_ = group.rank();
-      const detail::Shares shares(group, crew, plain, piece_, crew.runs(n), nullptr);
+      const detail::Shares shares(group, crew, plain, piece_, crew.long_runs(n), nullptr);
       bounds_ = detail::bounds_of_shares(shares.before);
       for (const detail::u128 sum : shares.before)
         hash_ = detail::mixed(detail::mixed(hash_, static_cast<detail::u64>(sum)),

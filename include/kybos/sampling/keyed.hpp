@@ -2,6 +2,7 @@
 // stored, or on the order in which they arrived. Take new Streams for each call, as g.streams() gives.
 #pragma once
 
+#include <kybos/sampling/detail/few_segments.hpp>
 #include <kybos/sampling/detail/fill_rows.hpp>
 #include <kybos/sampling/detail/other_forms.hpp>
 #include <kybos/sampling/detail/row_arguments.hpp>
@@ -9,14 +10,22 @@
 namespace kybos {
 namespace detail {
 
-template <class Exec>
-struct ApplyOrder {
+template <class Exec, class G, class Offsets, class Ids>
+struct OrderRowsByIds {
   Crew<Exec>& crew;
-  const u64* order;
+  const Streams<G>& streams;
+  const Offsets& offsets;
+  const Ids& ids;
+  i64 rows;
 
+  KYBOS_ALLOW_HOST_TYPES
   template <class... Each>
   KYBOS_INLINE void operator()(const Each&... each) const {
-    apply_order(crew, order, each...);
+    if constexpr (Tiled<Exec> && are_plain_rows<Each...>) {
+      if (are_few_segments(offsets, rows) && are_carried(each...))
+        return finish_few_ids(crew, streams, offsets, ids, rows, MoveInLeaf<Each...>(each...));
+    }
+    apply_order(crew, order_by_ids(crew, streams, offsets, ids, rows), each...);
   }
 };
 
@@ -36,8 +45,8 @@ KYBOS_FUNCTION void keyed_shuffle_inplace(const Exec& exec, const Streams<G>& st
   const detail::RowArguments<Ids, More...> arrays(crew.call(), ids, more...);
   arrays.check(crew);
   if (arrays.overlaps(starts)) detail::fail(crew.call(), "an array overlaps the offsets");
-  arrays.apply(detail::ApplyOrder<Exec>{
-      crew, detail::order_by_ids(crew, streams, starts, arrays.array, arrays.count())});
+  arrays.apply(detail::OrderRowsByIds<Exec, G, detail::ArrayOf<const Offsets>, detail::ArrayOf<Ids>>{
+      crew, streams, starts, arrays.array, arrays.count()});
 }
 
 /// The same order as indices into the whole array. Nothing else is moved.
@@ -58,9 +67,14 @@ KYBOS_FUNCTION void keyed_randperm_fill(const Exec& exec, const Streams<G>& stre
   detail::check_index_type<typename Out::Item>(crew.call(), static_cast<detail::u64>(out.size()));
   detail::check_apart(crew.call(), starts, out, "the destination overlaps the offsets");
   detail::check_apart(crew.call(), numbers, out, "the destination overlaps the ids");
-  const detail::u64* order = detail::order_by_ids(crew, streams, starts, numbers, out.size());
-  crew.for_runs(crew.runs(out.size()),
-                detail::Deliver<detail::WriteIndex<detail::ElementsIn<Out>>>{{out.elements()}, order});
+  using Write = detail::WriteIndex<detail::ElementsIn<Out>>;
+  if constexpr (detail::Tiled<Exec>) {
+    if (detail::are_few_segments(starts, out.size()))
+      return detail::finish_few_ids(crew, streams, starts, numbers, out.size(),
+                                    detail::DeliverTile<Write>{{out.elements()}});
+  }
+  auto order = detail::order_by_ids(crew, streams, starts, numbers, out.size());
+  crew.for_runs(crew.runs(out.size()), detail::Deliver<Write, decltype(order)>{{out.elements()}, order});
 }
 
 /// Fills row i of the destination, counted by its first index, with the first draws of streams(ids[i]).
@@ -83,11 +97,7 @@ KYBOS_FUNCTION void keyed_rand_fill(const Exec& exec, const Streams<G>& streams,
   detail::check_input(crew, out);
   static_cast<void>(detail::check_fill(crew.call(), streams.generator(0), distribution, out.elements()));
   detail::check_apart(crew.call(), numbers, out, "the destination overlaps the ids");
-  const detail::FillRows<G, D, decltype(rows)> job{
-      streams.key(), detail::checked_ids(crew, numbers, rows.count()), distribution, rows};
-  crew.for_runs(
-      crew.runs(rows.count(), detail::groups_of(512, detail::larger<detail::i64>(rows.columns.size, 1))),
-      job);
+  detail::fill_rows(crew, streams, numbers, distribution, rows);
 }
 
 KYBOS_OTHER_FORMS(keyed_shuffle_inplace, "g.streams(), offsets, ids, arrays...[, workspace]")

@@ -9,12 +9,19 @@
 namespace kybos {
 namespace detail {
 
-/// Returns the generator after the permutation.
+/// Checks the destination too.
 template <class Exec, class G, class Out>
-KYBOS_FUNCTION G write_permutation(Crew<Exec>& crew, const G& rng, const Segments& segments, const Out& out) {
+KYBOS_FUNCTION G after_permutation(const Crew<Exec>& crew, const G& rng, const Out& out) {
   const G next = after_keys(crew.call(), rng, out.size());
   check_output(crew, out);
   check_index_type<typename Out::Item>(crew.call(), static_cast<u64>(out.size()));
+  return next;
+}
+
+/// Returns the generator after the permutation.
+template <class Exec, class G, class Out>
+KYBOS_FUNCTION G write_permutation(Crew<Exec>& crew, const G& rng, const Segments& segments, const Out& out) {
+  const G next = after_permutation(crew, rng, out);
   for_each_ordered(crew, StreamKeys<G>{rng}, segments, out.size(),
                    WriteIndex<ElementsIn<Out>>{out.elements()});
   return next;
@@ -36,9 +43,30 @@ struct CloseCycle {
   }
 };
 
+/// The same from a leaf that holds the whole order.
+template <class Out>
+struct CloseLeaf {
+  Out out;
+
+  template <class Member>
+  KYBOS_INLINE void operator()(const Member& team, const SortedLeaf& leaf, u64* /*spare*/) const {
+    spread(team, static_cast<int>(leaf.count), [&](int j) {
+      out[leaf.indices[j]] = static_cast<ElementOf<Out>>(leaf.indices[j + 1 < leaf.count ? j + 1 : 0]);
+    });
+  }
+};
+
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class G, class Out>
 KYBOS_FUNCTION G write_cycle(Crew<Exec>& crew, const G& rng, const Out& out) {
   using T = std::conditional_t<sizeof(typename Out::Item) <= 4, u32, u64>;
+  if constexpr (Tiled<Exec>) {
+    if (out.size() <= tile_keys) {
+      const G next = after_permutation(crew, rng, out);
+      finish_segments(crew, StreamKeys<G>{rng}, {out.size()}, CloseLeaf<ElementsIn<Out>>{out.elements()});
+      return next;
+    }
+  }
   const G next = write_permutation(crew, rng, {out.size()}, out);
   T* const order = crew.template take<T>(out.size());  // from what the permutation gave back
   crew.for_runs(crew.runs(out.size()), CloseCycle<ElementsIn<Out>, T>{out.elements(), order, false});

@@ -5,7 +5,9 @@
 #include <kybos/sampling/detail/options.hpp>
 #include <kybos/sampling/detail/other_forms.hpp>
 #include <kybos/sampling/detail/owners.hpp>
+#include <kybos/sampling/detail/stream_keys.hpp>
 #include <kybos/sampling/detail/teeth.hpp>
+#include <kybos/sampling/detail/with_weights.hpp>
 
 namespace kybos {
 
@@ -47,21 +49,39 @@ KYBOS_FUNCTION G after_resampling(const char* call, const G& rng, Count count, R
                      scheme == Resampling::systematic ? smaller<u64>(offspring, 1) : offspring);
 }
 
-/// For each element, the number of offspring up to and including its own, in scratch.
-template <class Exec, class G, class W>
-KYBOS_FUNCTION const u64* offspring_ends(Crew<Exec>& crew, const G& rng, const W& weights, i64 count,
-                                         Resampling scheme) {
-  const ScaledWeights<W> scaled(weights, checked_largest(crew, weights));
-  u64* const ends = crew.template take<u64>(weights.size());
-  if (scheme == Resampling::systematic || count == 0) {
-    write_ends(crew, scaled, EvenComb{count, count > 0 ? rand_at(rng, Fields{}, 0) : 0}, ends);
-  } else {
-    u64* const ks = crew.template take<u64>(count);
-    crew.fill(Draws<G, Fields>{rng, {}}, elements_of(ks, count));
-    write_ends(crew, scaled, JitteredComb{count, ks}, ends);
+/// For with_weights. It calls write(crew, ends, the number of weights), where ends[i] is the number of
+/// offspring up to and including element i's.
+template <class G, class Write>
+struct Resample {
+  G rng;
+  i64 count;
+  Resampling scheme;
+  Write write;
+
+  template <class Exec, class W>
+  KYBOS_FUNCTION void operator()(Crew<Exec>& crew, const ScaledWeights<W>& weights) const {
+    u64* const ends = crew.template take<u64>(weights.size());
+    const RunSums sums = sum_runs(crew, weights, crew.long_runs(weights.size()), ends);
+    if (scheme == Resampling::systematic || count == 0) {
+      count_teeth(crew, sums, EvenComb{count, count > 0 ? field_at(rng, 0, Fields::bits()) : 0}, ends);
+    } else {
+      u64* const ks = crew.template take<u64>(count);
+      crew.fill(Draws<G, Fields>{rng, {}}, elements_of(ks, count));
+      count_teeth(crew, sums, JitteredComb{count, ks}, ends);
+    }
+    write(crew, ends, weights.size());
   }
-  return ends;
-}
+};
+
+template <class Out>
+struct ToParents {
+  Out out;
+
+  template <class Exec>
+  KYBOS_FUNCTION void operator()(const Crew<Exec>& crew, const u64* ends, i64 size) const {
+    crew.for_runs(crew.runs(out.size()), WriteOwners<const u64*, Out>{ends, size, out});
+  }
+};
 
 template <class Out>
 struct WriteCounts {
@@ -90,6 +110,22 @@ KYBOS_FUNCTION void write_counts(const Crew<Exec>& crew, const u64* ends, u64 st
   crew.for_runs(crew.runs(out.size()), WriteCounts<ElementsIn<Out>>{ends, start, out.elements()});
 }
 
+template <class Out>
+struct ToCounts {
+  Out out;
+
+  template <class Exec>
+  KYBOS_FUNCTION void operator()(const Crew<Exec>& crew, const u64* ends, i64 /*size*/) const {
+    write_counts(crew, ends, 0, out);
+  }
+};
+
+template <class Exec, class G, class W, class Write>
+KYBOS_FUNCTION void resample(Crew<Exec>& crew, const G& rng, const W& weights, i64 count, Resampling scheme,
+                             const Write& write) {
+  with_weights(crew, weights, count, Resample<G, Write>{rng, count, scheme, write});
+}
+
 template <class... Options>
 KYBOS_INLINE Resampling scheme_among(const Options&... options) {
   return choice_among<Resampling>(Resampling::systematic, options...);
@@ -106,9 +142,8 @@ KYBOS_FUNCTION G write_parents(const char* call, const Exec& exec, const G& rng,
   const G next = after_resampling(call, rng, out.size(), scheme_among(options...));
   check_output(crew, out);
   check_index_type<typename Out::Item>(call, static_cast<u64>(plain.size()));
-  const u64* ends = offspring_ends(crew, rng, plain, out.size(), scheme_among(options...));
-  crew.for_runs(crew.runs(out.size()),
-                WriteOwners<const u64*, ElementsIn<Out>>{ends, plain.size(), out.elements()});
+  resample(crew, rng, plain, out.size(), scheme_among(options...),
+           ToParents<ElementsIn<Out>>{out.elements()});
   return next;
 }
 
@@ -147,8 +182,7 @@ KYBOS_FUNCTION auto resample_counts_fill(const Exec& exec, R&& rng, const Given&
   const auto start = detail::current(rng);
   const auto next = detail::after_resampling(crew.call(), start, count, scheme);
   detail::check_counts(crew, out, plain.size(), count);
-  detail::write_counts(
-      crew, detail::offspring_ends(crew, start, plain, static_cast<detail::i64>(count), scheme), 0, out);
+  detail::resample(crew, start, plain, static_cast<detail::i64>(count), scheme, detail::ToCounts<Out>{out});
   return detail::commit(rng, next);
 }
 

@@ -3,6 +3,7 @@
 #include <kybos/sampling/detail/other_forms.hpp>
 #include <kybos/sampling/detail/weight_functions.hpp>
 #include <kybos/sampling/detail/weight_search.hpp>
+#include <kybos/sampling/detail/with_weights.hpp>
 
 namespace kybos {
 namespace detail {
@@ -46,11 +47,10 @@ class WeightTable : public detail::WeightFunctions<WeightTable<Space, Index>, In
     detail::WeightSearch::check_size(crew.call(), "the number of weights", n);
     detail::require(n == 0 || detail::fits<Index>(n - 1), crew.call(), "the number of weights", n,
                     "the table's index type cannot count them");
-    const detail::ScaledWeights scaled(plain, detail::checked_largest(crew, plain));
     const detail::i64 cells = detail::WeightSearch::cells_for(n);
     storage_ = detail::allocate<detail::u32>(crew.call(), exec, detail::WeightSearch::words(n, cells));
     search_ = detail::WeightSearch::at(storage_.data(), n, cells);
-    detail::build_search(crew, scaled, search_);
+    detail::with_weights(crew, plain, 0, detail::BuildSearch{search_});
   }
 
   /// Built where the weights are, with the fences of rand_fill.
@@ -64,7 +64,6 @@ class WeightTable : public detail::WeightFunctions<WeightTable<Space, Index>, In
 
   template <class Source>
   KYBOS_INLINE Index sample(Source& source) const {
-    check_drawable();
     return static_cast<Index>(table()(source.take(bits())));
   }
 

@@ -1,58 +1,10 @@
 #pragma once
 
 #include <kybos/sampling/detail/check_offsets.hpp>
+#include <kybos/sampling/detail/row_searches.hpp>
 #include <kybos/sampling/weight_table.hpp>
 
 namespace kybos {
-namespace detail {
-
-/// The tables of consecutive rows, each with a cell for each weight. It does not own them.
-struct RowSearches {
-  i64* offsets = nullptr;
-  u32* words = nullptr;  // a row's arrays lie together
-  i64 rows = 0;
-
-  KYBOS_INLINE WeightSearch operator[](i64 row) const {
-    const i64 length = offsets[row + 1] - offsets[row];
-    u32* const own = words + 3 * offsets[row] + row;
-    return {own + length + 1, own + 2 * length + 1, own, length, length};
-  }
-};
-
-struct CopyOffsets {
-  Segments segments;
-  i64* out;
-
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    for (i64 s = first; s < last; ++s) out[s] = segments.start(s);
-  }
-};
-
-/// Builds the rows that start among some of the weights.
-template <class W>
-struct BuildRows {
-  W weights;
-  RowSearches out;
-
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    i64 row = first_where(0, out.rows, [&](i64 r) { return out.offsets[r] >= first; });
-    for (; out.offsets[row] < last; ++row) {
-      const i64 start = out.offsets[row];
-      const WeightSearch table = out[row];
-      const double largest = weights(start, start + table.size).largest;
-      if (largest > W::nothing) {
-        const ScaledWeights<W> scaled(weights, largest);
-        write_sums(scaled, start, table, start, start + table.size, 0,
-                   Total(scaled.sum(start, start + table.size)));
-        guide_writer(table)(0, table.cells + 1);
-      } else {
-        for (i64 i = 0; i < table.size; ++i) table.set_sum(i, 0);
-      }
-    }
-  }
-};
-
-}  // namespace detail
 
 /// Many small weight tables, built at once: one for each cell, material or row of a sparse matrix. Row r has
 /// the weights from offsets[r] to offsets[r + 1] - 1. It owns its data, which its copies share.
@@ -80,7 +32,6 @@ class WeightTables {
 
     template <class Source>
     KYBOS_INLINE Index sample(Source& source) const {
-      check_drawable();
       return static_cast<Index>(table()(source.take(bits())));
     }
 
@@ -131,8 +82,7 @@ class WeightTables {
     storage_ =
         detail::allocate<detail::i64>(crew.call(), exec, rows.count + 1 + (3 * n + rows.count + 1) / 2);
     all_ = {storage_.data(), reinterpret_cast<detail::u32*>(storage_.data() + rows.count + 1), rows.count};
-    crew.for_runs(crew.runs(rows.count + 1), detail::CopyOffsets{rows, all_.offsets});
-    crew.for_runs(crew.runs(n, 2048), detail::BuildRows<Plain>{plain, all_});
+    detail::build_rows(crew, plain, rows, all_);
   }
 
   /// Built where the weights are, with the fences of rand_fill.

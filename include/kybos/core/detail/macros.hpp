@@ -33,6 +33,13 @@
 
 #define KYBOS_OUT_OF_LINE __attribute__((noinline)) KYBOS_HOST_DEVICE inline
 
+// On a device, each call within a call adds to the registers of the whole kernel.
+#ifdef __CUDA_ARCH__
+#define KYBOS_OUT_OF_LINE_ON_HOST KYBOS_INLINE
+#else
+#define KYBOS_OUT_OF_LINE_ON_HOST KYBOS_OUT_OF_LINE
+#endif
+
 // Precedes a host-device template that may hold a host-only value, such as a std::string from a Pick.
 #ifdef __NVCC__
 #define KYBOS_ALLOW_HOST_TYPES _Pragma("nv_exec_check_disable")

@@ -2,10 +2,9 @@
 // read any draw.
 #pragma once
 
+#include <kybos/core/detail/aligned.hpp>
 #include <kybos/core/detail/tiles.hpp>
 #include <kybos/generator/generator.hpp>
-
-#include <cstring>
 
 namespace kybos::detail {
 
@@ -61,11 +60,11 @@ class BitTile {
   KYBOS_INLINE void put(int place, const StreamId<Core>& id, typename Core::Index index) {
     constexpr int count = Core::block_bits / 32;
     const typename Core::Block block = id.block(index);
-    u32 halves[unsigned{count}];
+    Words<u32, count> halves;
     KYBOS_UNROLL
     for (int i = 0; i < count; ++i) halves[i] = static_cast<u32>(block[i / 2] >> (i % 2 == 0 ? 32 : 0));
-    u32* const to = words_ + slot(static_cast<unsigned>(place * count));
-    std::memcpy(__builtin_assume_aligned(to, Spaced ? 4 : smaller(4 * count, 16)), halves, sizeof halves);
+    store_aligned<Spaced ? 4 : smaller(4 * count, 16)>(words_ + slot(static_cast<unsigned>(place * count)),
+                                                       halves);
   }
 
   /// Takes in the `bits` from `start` on, which must leave room for a block more. Returns where the first one

@@ -7,6 +7,14 @@
 
 namespace kybos::detail {
 
+/// A distribution's bits() where its type fixes that, else 0.
+template <class D>
+inline constexpr int static_bits = 0;
+
+template <class D>
+  requires requires { typename std::integral_constant<int, static_cast<int>(D::bits())>; }
+inline constexpr int static_bits<D> = static_cast<int>(D::bits());
+
 /// The draws of one fill, by number. The stream is known to hold them all. G is a generator or an Excerpt.
 template <class G, class D>
 struct Draws {
@@ -61,7 +69,15 @@ struct Draws {
   KYBOS_ALLOW_HOST_TYPES
   template <class Reader>
   KYBOS_INLINE T read(Reader& reader, i64 i) const {
-    return draw_one(distribution, bits(), reader, [&](int /*used*/) { return at(i); });
+    return read_as(distribution, bits(), reader, i);
+  }
+
+  /// Another sampler's value from that many fixed bits, and draw i's private stream.
+  KYBOS_ALLOW_HOST_TYPES
+  template <class Sampler, class Reader>
+  KYBOS_INLINE typename Sampler::result_type read_as(const Sampler& sampler, int count, Reader& reader,
+                                                     i64 i) const {
+    return draw_one(sampler, count, reader, [&](int /*used*/) { return at(i); });
   }
 
   /// Writes draws `first` to `last - 1` to the same indices of `out`, from a reader that stands at the first.

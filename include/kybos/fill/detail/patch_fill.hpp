@@ -64,6 +64,8 @@ class FillPatches {
     int starts[most_lines];  // in the tile
   };
 
+  static constexpr unsigned most_registers = static_bits<D> > 0 ? 80 : 128;
+
   FillPatches(const Draws<G, D>& draws, const Elements<T, Rank>& out)
       : draws_(draws), data_(out.data), sheet_(out.shape, longest_run(draws, out)) {
     const int least_rows = sheet_.across ? static_cast<int>(smaller<i64>(sheet_.rows, sheet_.least_rows)) : 1;

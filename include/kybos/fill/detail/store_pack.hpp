@@ -1,6 +1,8 @@
 #pragma once
 
+#include <kybos/core/detail/aligned.hpp>
 #include <kybos/core/detail/integers.hpp>
+#include <kybos/core/words.hpp>
 
 #include <cstring>
 
@@ -29,7 +31,7 @@ class StorePack {
   }
 
   KYBOS_INLINE void store(T* to) const {
-    std::memcpy(__builtin_assume_aligned(static_cast<void*>(to), 16), &bits_, sizeof bits_);
+    store_aligned<16>(to, Words<u64, 2>{static_cast<u64>(bits_), static_cast<u64>(bits_ >> 64)});
   }
 
  private:

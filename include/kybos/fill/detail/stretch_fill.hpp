@@ -8,14 +8,6 @@
 
 namespace kybos::detail {
 
-/// A distribution's bits() where its type fixes that, else 0.
-template <class D>
-inline constexpr int static_bits = 0;
-
-template <class D>
-  requires requires { typename std::integral_constant<int, static_cast<int>(D::bits())>; }
-inline constexpr int static_bits<D> = static_cast<int>(D::bits());
-
 template <class G, class D, class Out>
 class FillStretches {
   using T = typename D::result_type;
@@ -25,6 +17,8 @@ class FillStretches {
 
  public:
   using Shared = BitTile<tile_bits, static_bits<D> % (128 / pack_length) == 0>;
+
+  static constexpr unsigned most_registers = static_bits<D> > 0 && may_pack ? 64 : 128;
 
   /// A small fill gets short stretches, so that it still occupies this many teams.
   FillStretches(const Draws<G, D>& draws, const Out& out, i64 busy_teams) : draws_(draws), out_(out) {

@@ -71,8 +71,7 @@ struct IntoRow {
 KYBOS_ALLOW_HOST_TYPES
 template <class G, class D, class Reader, class Row>
 KYBOS_INLINE void write_row(const Draws<G, D>& draws, Reader& reader, i64 i, const Row& row) {
-  draw_one(IntoRow<D, Row>{draws.distribution, row}, draws.bits(), reader,
-           [&](int /*used*/) { return draws.at(i); });
+  draws.read_as(IntoRow<D, Row>{draws.distribution, row}, draws.bits(), reader, i);
 }
 
 /// Draws `first` to `last - 1`, as a device thread writes them.
@@ -127,9 +126,7 @@ bool write_rows_by_kernel(const Draws<G, D>& draws, BitWindow window, i64 first,
     const i64 i = retries.indices[r] / length;
     BitWindow reader{window.base, window.left - i * draws.bits()};
     if constexpr (requires { law.resume(reader, out); }) {
-      const auto origin = draws.at(first + i);
-      draw_one(Resumed<decltype(law), T>{law, out + i * length}, 0, reader,
-               [&](int /*used*/) { return origin; });
+      draws.read_as(Resumed<decltype(law), T>{law, out + i * length}, 0, reader, first + i);
     } else {
       write_row(draws, reader, first + i, out + i * length);
     }

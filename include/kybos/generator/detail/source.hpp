@@ -5,6 +5,12 @@
 
 namespace kybos::detail {
 
+/// Lets a distribution that may be made, but not drawn from, refuse before anything has changed.
+template <class D>
+KYBOS_INLINE void check_drawable(const D& distribution) {
+  if constexpr (requires { distribution.check_drawable(); }) distribution.check_drawable();
+}
+
 /// What a distribution's `sample` reads: first the draw's fixed part of the stream, then its private stream.
 /// However much or little is read, the generator moves on by exactly the fixed part.
 ///
@@ -39,6 +45,7 @@ class Source {
   /// left.
   template <class D>
   KYBOS_INLINE typename D::result_type operator()(const D& part) {
+    check_drawable(part);
     const int end = end_;
     if (part.bits() <= end_ - used_) {
       end_ = used_ + part.bits();
@@ -80,12 +87,6 @@ KYBOS_INLINE int draw_bits(const char* call, const D& distribution) {
   require(bits >= 1 && bits <= max_draw_bits, call, "the distribution's bits()", bits,
           "it must be from 1 to 2^30");
   return static_cast<int>(bits);
-}
-
-/// Lets a distribution that may be made, but not drawn from, refuse before anything has changed.
-template <class D>
-KYBOS_INLINE void check_drawable(const D& distribution) {
-  if constexpr (requires { distribution.check_drawable(); }) distribution.check_drawable();
 }
 
 /// One draw, whose fixed part is the reader's next `bits`.

@@ -6,6 +6,7 @@
 //   void copy(source, i64 from, i64 i)      the same, with no bytes between
 #pragma once
 
+#include <kybos/core/detail/aligned.hpp>
 #include <kybos/mpi/detail/split.hpp>
 #include <kybos/sampling/detail/row_arguments.hpp>
 
@@ -20,7 +21,7 @@ KYBOS_INLINE void copy_bytes_of(void* to, const void* from) {
 #ifdef __CUDA_ARCH__  // which would else copy byte by byte
   constexpr std::size_t word = alignof(T) < 8 ? alignof(T) : 8;
   if ((reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from)) % word == 0) {
-    memcpy(__builtin_assume_aligned(to, word), __builtin_assume_aligned(from, word), sizeof(T));
+    store_aligned(to, load_aligned<Words<UnsignedOfSize<word>, sizeof(T) / word>>(from));
     return;
   }
 #endif

@@ -22,7 +22,7 @@ struct PileCursor {
 template <class Exec, class Job, bool Writing>
 struct DealRun {
   static constexpr bool host_shaped = Crew<Exec>::host_shaped;
-  static constexpr int chunk = host_shaped ? key_chunk : 8;
+  static constexpr int chunk = host_shaped ? key_chunk : device_run_length;
 
   Job job;
   PileCursor* cursors;
@@ -55,7 +55,7 @@ i64 slots_with_gaps(const Crew<Exec>& crew, i64 size, i64 piles) {
 
 template <class Exec, class Job>
 Piles deal(Crew<Exec>& crew, const Job& job, i64 size, i64 piles, i64 slots) {
-  const Runs runs = crew.runs(size, Crew<Exec>::host_shaped ? larger<i64>(8192, piles) : 8);
+  const Runs runs = crew.long_runs(size, larger<i64>(8192, piles));
   const i64 sets = Crew<Exec>::host_shaped ? runs.count() : 1;
   const auto mark = crew.mark();
   const auto room = static_cast<u64>(slots > size ? slots / piles : 0);

@@ -47,14 +47,14 @@ template <class Exec, class G, class W>
 Offspring offspring_across(Group& group, Crew<Exec>& crew, const G& rng, const W& weights,
                            const mpi::Piece& piece, i64 count, Resampling scheme) {
   u64* const ends = crew.template take<u64>(piece.size);
-  const Shares<W> shares(group, crew, weights, piece, crew.runs(piece.size), ends);
+  const Shares<W> shares(group, crew, weights, piece, crew.long_runs(piece.size), ends);
   shares.rebase(crew, shares.before[group.rank()], shares.before.back());
   if (scheme == Resampling::systematic || count == 0) {
     const EvenComb comb{count, count > 0 ? rand_at(rng, Fields{}, 0) : 0};
-    crew.for_runs(shares.sums.runs, CountTeeth<EvenComb>{shares.sums, comb, ends});
+    count_teeth(crew, shares.sums, comb, ends);
   } else {
     const StreamComb<G> comb = comb_for(crew, rng, count, shares.before, group.rank(), piece.size);
-    crew.for_runs(shares.sums.runs, CountTeeth<StreamComb<G>>{shares.sums, comb, ends});
+    count_teeth(crew, shares.sums, comb, ends);
   }
   const Table<u64> lasts = group.gather(piece.size > 0 ? *readable(crew, ends + piece.size - 1, 1) : 0);
   Offspring offspring{ends, Table<i64>(group.size() + 1)};

@@ -68,7 +68,7 @@ void sample_across(Group& group, Crew<Exec>& crew, const G& rng, const Split& sp
   const bool few = count <= piece.total / 64 || !fits<u32>(piece.size);
   const Runs runs =
       few ? Runs{piece.size, Walk<W>::template run_length<Exec>(larger<i64>(count, 1), piece.total)}
-          : crew.runs(piece.size);
+          : crew.long_runs(piece.size);
   // A walk reads the weights again after each round's writes.
   const bool at_risk = few && overlap(weights.elements, sink.items);
   const Shares<W> shares(group, crew, at_risk ? W{copied(crew, weights.elements)} : weights, piece, runs,

@@ -42,8 +42,8 @@ struct Shares {
   Table<u128> before;
 
   /// It keeps the weights' integers unless `kept` is null.
-  template <class Exec>
-  Shares(Group& group, Crew<Exec>& crew, const W& own, const mpi::Piece& piece, const Runs& runs, u64* kept)
+  template <class Exec, class Kept>
+  Shares(Group& group, Crew<Exec>& crew, const W& own, const mpi::Piece& piece, const Runs& runs, Kept kept)
       : weights(own, largest_of_all(group, crew, own, piece)),
         sums(sum_runs(crew, weights, runs, kept)),
         before(sums_before(group.gather(readable(crew, sums.sums + runs.count(), 1)->low()))) {}

@@ -63,7 +63,7 @@ struct Travellers {
 template <class Exec, class Source>
 Travellers packed_travellers(Crew<Exec>& crew, const Source& source, const u64* ends, i64 first_offspring,
                              const Span& staying) {
-  const Runs runs = crew.runs(source.count());
+  const Runs runs = crew.long_runs(source.count());
   FindTravellers<Source> find{source,  ends,        first_offspring,
                               staying, runs.length, crew.take_counters(runs.count() + 1)};
   crew.for_runs(runs, find);

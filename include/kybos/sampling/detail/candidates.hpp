@@ -38,6 +38,17 @@ struct Candidates {
   Haul<Key> haul;
 };
 
+/// A key that candidates must not pass. One from a sample stays where it was found, which spares a device's
+/// host a wait.
+template <class Key>
+struct Limit {
+  Key most;
+  const Candidate<Key>* sample = nullptr;
+  const u64* chosen = nullptr;
+
+  KYBOS_INLINE Key get() const { return sample != nullptr ? smaller(sample[*chosen].key, most) : most; }
+};
+
 /// An index in stretch j, scrambled so that no period of the data can hide from it.
 KYBOS_INLINE i64 one_of_stretch(i64 j, i64 length) {
   const u64 scrambled = static_cast<u64>(j) * static_cast<u64>(j) * 0x9E3779B97F4A7C15;
@@ -49,7 +60,7 @@ struct Collect {
   using Key = typename Keys::Key;
 
   Keys keys;
-  Key limit;
+  Limit<Key> limit;
   /// If above 1, one element stands for each stretch this long.
   i64 stride;
   Candidates<Key> out;
@@ -59,6 +70,7 @@ struct Collect {
   struct Basket {
     static constexpr int capacity = Crew<Exec>::host_shaped ? 256 : 1;
     const Collect& job;
+    Key limit = job.limit.get();
     Haul<Key> haul;
     int count = 0;
     Candidate<Key> held[unsigned{capacity}];
@@ -67,7 +79,7 @@ struct Collect {
 
     KYBOS_INLINE void consider(i64 i, u64 field) {
       const Key key = job.keys.key(i, field, haul.bad);
-      if (job.limit < key) return;
+      if (limit < key) return;
       haul.join({1, key, key, {}});
       held[count++] = {key, i};
       if (count == capacity) empty();
@@ -116,7 +128,7 @@ struct Collect {
       const BitWindow window = buffer.write(start, count * Keys::bits, keys.traffic(first, count));
       Retries marked;  // NOLINT(*-member-init)
       const int done = kernels != nullptr ? count / sampling_group * sampling_group : 0;
-      if (done > 0) keys.mark(*kernels, window, first, done, limit, marked);
+      if (done > 0) keys.mark(*kernels, window, first, done, basket.limit, marked);
       for_each_listed(marked, done, count, [&](int j) {
         basket.consider(first + j, BitWindow{window.base, window.left - j * Keys::bits}.take(Keys::bits));
       });
@@ -127,11 +139,11 @@ struct Collect {
 };
 
 template <class Exec, class Keys, class Key = typename Keys::Key>
-KYBOS_FUNCTION Candidates<Key> collect(Crew<Exec>& crew, const Keys& keys, i64 size, Key limit, i64 capacity,
-                                       i64 stride = 1) {
+KYBOS_FUNCTION Candidates<Key> collect(Crew<Exec>& crew, const Keys& keys, i64 size, const Limit<Key>& limit,
+                                       i64 capacity, i64 stride = 1) {
   Candidates<Key> found{crew.template take<Candidate<Key>>(capacity), capacity, {}};
   found.haul =
-      crew.template reduce<Haul<Key>>(crew.runs(size / stride, stride > 1 ? 512 : 4096),
+      crew.template reduce<Haul<Key>>(crew.long_runs(size / stride, stride > 1 ? 512 : 4096),
                                       Collect<Exec, Keys>{keys, limit, stride, found, crew.take_counters(1)});
   return found;
 }

@@ -23,6 +23,14 @@ struct OffsetSurvey {
     bad.join(other.bad);
     longest = larger(longest, other.longest);
   }
+
+  KYBOS_FUNCTION void check(const char* call, i64 segments) const {
+    if (!bad.found()) return;
+    fail_at(call, "offsets", bad.index, bad.value,
+            bad.index == 0 && bad.value != 0 ? "the first offset must be 0"
+            : bad.index == segments          ? "the last offset must be the number of elements"
+                                             : "offsets must never fall, or pass the number of elements");
+  }
 };
 
 template <class T>
@@ -53,12 +61,7 @@ KYBOS_FUNCTION Segments checked_segments(const Crew<Exec>& crew, const A& offset
   if (count < 0) return {0, 0, 0};
   const auto survey = crew.template reduce<OffsetSurvey<typename A::Item>>(
       crew.runs(offsets.size()), SurveyOffsets<T>{offsets.elements(), size});
-  if (const auto& bad = survey.bad; bad.found()) {
-    fail_at(crew.call(), "offsets", bad.index, bad.value,
-            bad.index == 0 && bad.value != 0 ? "the first offset must be 0"
-            : bad.index == count             ? "the last offset must be the number of elements"
-                                             : "offsets must never fall, or pass the number of elements");
-  }
+  survey.check(crew.call(), count);
   return {size, survey.longest, count, Naturals(offsets.elements())};
 }
 

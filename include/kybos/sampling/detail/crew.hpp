@@ -46,10 +46,53 @@ struct SumsBefore {
     sum = sum + value;
   }
 
-  /// All of them, in one thread.
-  KYBOS_INLINE void operator()(i64 first, i64 last) const {
+  /// Some of them, in one thread. Returns their total.
+  KYBOS_INLINE T within(i64 first, i64 last, i64 stride = 1) const {
     T sum{};
-    for (i64 i = first; i < last; ++i) (*this)(i, sum, true);
+    for (i64 i = first; i < last; i += stride) (*this)(i, sum, true);
+    return sum;
+  }
+
+  KYBOS_INLINE void operator()(i64 first, i64 last) const { within(first, last); }
+};
+
+/// A run's work that hands each result to `put(i, value)`.
+template <class F, class Put>
+struct PutRun {
+  F work;
+  Put put;
+
+  KYBOS_INLINE void operator()(i64 first, i64 last) const { work(first, last, put); }
+};
+
+struct PutAt {
+  Stretch<u64> values;
+
+  KYBOS_INLINE void operator()(i64 i, u64 value) const { values[i] = value; }
+};
+
+inline constexpr int device_run_length = 7;
+
+/// The same through scratch, so that neighbouring threads put neighbouring results.
+template <class F, class Put>
+struct StagedRuns {
+  using Shared = Words<u64, device_run_length * tile_threads>;
+  static constexpr unsigned most_registers = 64;
+
+  Runs all;
+  F work;
+  Put put;
+
+  i64 length = Shared::size() / all.length * all.length;
+
+  template <class Member>
+  KYBOS_INLINE void operator()(const Member& team, Shared& staged) const {
+    const i64 origin = i64{team.league_rank()} * length;
+    const Runs runs{smaller(all.size - origin, length), all.length};
+    together(team, static_cast<int>(runs.count()), [&](int run) {
+      work(origin + runs.first(run), origin + runs.last(run), PutAt{{staged.data(), origin}});
+    });
+    spread(team, static_cast<int>(runs.size), [&](int j) { put(origin + j, staged[j]); });
   }
 };
 
@@ -77,7 +120,8 @@ class Crew : public ScratchMemory<Exec> {
     }
   }
 
-  /// A host thread is worth waking for `least` indices.
+  /// A host thread is worth waking for `least` indices. A device's neighbouring threads get neighbouring
+  /// ones.
   KYBOS_FUNCTION Runs runs(i64 size, i64 least = 8192) const {
     if constexpr (std::is_same_v<Exec, CallingThread>) {
       return {size, larger<i64>(size, 1)};
@@ -86,6 +130,12 @@ class Crew : public ScratchMemory<Exec> {
     } else {
       return {size, 1};
     }
+  }
+
+  /// The same, for work that has a cost for each run. A device's are odd, to spread over the banks of
+  /// scratch.
+  KYBOS_FUNCTION Runs long_runs(i64 size, i64 least = 8192) const {
+    return {size, larger<i64>(runs(size, least).length, host_shaped ? 1 : device_run_length)};
   }
 
   /// Calls work(first, last) for each run.
@@ -102,6 +152,30 @@ class Crew : public ScratchMemory<Exec> {
         work(first, smaller(first + runs.length, runs.size));
     }
     finish_step();
+  }
+
+  /// Calls work(first, last, put) for each run, which puts one 64-bit result for each index. A device's runs
+  /// must be short.
+  KYBOS_ALLOW_HOST_TYPES
+  template <class F, class Put>
+  KYBOS_FUNCTION void for_runs(const Runs& runs, const F& work, const Put& put) const {
+    if constexpr (Tiled<Exec>) {
+      const StagedRuns<F, Put> job{runs, work, put};
+      for_teams(groups_of(runs.size, job.length), job);
+    } else {
+      for_runs(runs, PutRun<F, Put>{work, put});
+    }
+  }
+
+  /// For a job as in core/detail/tiles.hpp.
+  template <class Job>
+  void for_teams(i64 teams, const Job& job) const {
+    if (teams > 0) detail::for_teams(sampling_label(), exec(), teams, job);
+  }
+
+  template <class T, class Job>
+  T reduce_teams(i64 teams, const Job& job) const {
+    return detail::reduce_teams<T>(sampling_label(), exec(), teams, job);
   }
 
   /// Joins what work(first, last) returns for each run. An instance waits for that.
@@ -136,6 +210,14 @@ class Crew : public ScratchMemory<Exec> {
   KYBOS_FUNCTION void scan(T* data, i64 count) const {
     if constexpr (Instance<Exec> && !host_shaped) {
       Kokkos::parallel_scan(sampling_label(), range_policy(exec(), count), SumsBefore<T>{data});
+    } else if constexpr (Team<Exec> && !host_shaped) {  // Kokkos's own takes only some types and team sizes
+      const Runs parts{
+          count, larger(i64{1} << bit_length(static_cast<u64>(count)) / 2, groups_of(count, workers()))};
+      for_runs(parts, [=](i64 first, i64 last) { data[first] = SumsBefore<T>{data}.within(first, last); });
+      for_runs({1, 1}, [=](i64, i64) { SumsBefore<T>{data}.within(0, count, parts.length); });
+      for_runs(parts, [=](i64 first, i64 last) {
+        for (i64 i = first + 1; i < last; ++i) data[i] = data[i] + data[first];
+      });
     } else {
       for_runs({count, larger<i64>(count, 1)}, SumsBefore<T>{data});
     }
@@ -161,14 +243,16 @@ class Crew : public ScratchMemory<Exec> {
   }
 
   /// Counters for `add`, at zero.
-  KYBOS_FUNCTION u64* take_counters(i64 count) {
-    u64* const counters = this->template take<u64>(count);
-    for_runs(runs(count), Zero{counters});
+  template <class T = u64>
+  KYBOS_FUNCTION T* take_counters(i64 count) {
+    T* const counters = this->template take<T>(count);
+    for_runs(runs(count), Zero<T>{counters});
     return counters;
   }
 
+  template <class T>
   struct Zero {
-    u64* counters;
+    T* counters;
 
     KYBOS_INLINE void operator()(i64 first, i64 last) const {
       for (i64 i = first; i < last; ++i) counters[i] = 0;

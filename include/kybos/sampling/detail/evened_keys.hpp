@@ -4,13 +4,14 @@
 // scale, and within a cell a key's place is interpolated.
 #pragma once
 
-#include <kybos/sampling/detail/candidates.hpp>
+#include <kybos/sampling/detail/shortlist_tiles.hpp>
 
 namespace kybos::detail {
 
 template <class Exec, class Keys>
 struct EvenedKeys {
   using Key = typename Keys::Key;
+  static constexpr bool roughly_even = true;
 
   Keys keys;
   Candidates<Key> found;
@@ -23,7 +24,9 @@ struct EvenedKeys {
   KYBOS_INLINE u64 operator()(i64 j) const { return evened(found.list[j].key, cell(found.list[j].key)); }
 
   /// The searches go in step, so that their latencies overlap.
-  KYBOS_FUNCTION void write(i64 first, int count, u64* out) const {
+  KYBOS_FUNCTION void write(i64 first, int count, u64* out) const
+    requires(!Tiled<Exec>)
+  {
     const EvenedKeys even = *this;  // which the stores cannot alias
     const Candidate<Key>* const list = found.list + first;
     for (int j = 0; j < count; ++j) out[j] = 0;
@@ -46,10 +49,11 @@ struct EvenedKeys {
 
   template <class T, class IndexOf>
   KYBOS_FUNCTION void settle(T* items, i64 count, const IndexOf& index_of) const {
+    const Candidate<Key>* const list = found.list;
     if constexpr (Keys::weighted) {
-      sort_few(items, count, [&](T a, T b) { return found.list[index_of(a)] < found.list[index_of(b)]; });
+      sort_few(items, count, [list, index_of](T a, T b) { return list[index_of(a)] < list[index_of(b)]; });
     } else {
-      keys.settle(items, count, [&](T item) { return found.list[index_of(item)].index; });
+      keys.settle(items, count, [list, index_of](T item) { return list[index_of(item)].index; });
     }
   }
 
@@ -92,19 +96,23 @@ struct EvenedKeys {
 };
 
 /// Where in the list the first `wanted` candidates are, in scratch.
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class Keys>
 KYBOS_FUNCTION const u64* order_candidates(Crew<Exec>& crew, const Keys& keys,
                                            const Candidates<typename Keys::Key>& found, i64 wanted) {
   using Evened = EvenedKeys<Exec, Keys>;
   const i64 count = found.haul.count;
+  if constexpr (Tiled<Exec> && Keys::weighted) {
+    if (count <= tile_keys) return rank_candidates(crew, found.list, count);
+  }
   Evened even{keys, found};
-  if (count >= 64) {
+  if (count >= (Tiled<Exec> ? tile_keys + 1 : 64)) {
     even.cells = i64{1} << smaller(bit_length(static_cast<u64>(count)) / 3 + 1, 10);
     even.cuts = crew.template take<typename Keys::Key>(even.cells);
     even.samples = count / groups_of(count, 64 * even.cells);
     even.edges = crew.take_counters(even.cells + 1);
     even.scale /= static_cast<u64>(even.samples);
-    crew.for_runs(crew.runs(even.cells, Crew<Exec>::host_shaped ? 64 : 1), typename Evened::Cut{even});
+    crew.for_runs(crew.runs(even.cells, 64), typename Evened::Cut{even});
     crew.for_runs(crew.runs(even.samples, even.samples), typename Evened::Count{even});
     crew.scan(even.edges, even.cells + 1);
   }

@@ -50,4 +50,67 @@ struct FillRows {
   }
 };
 
+/// A device's threads take pieces of rows, in the order of memory.
+template <class G, class D, class R>
+struct FillRowPieces {
+  FillRows<G, D, R> job;
+  Runs pieces{job.rows.columns.size, groups_of(unshared_bits, job.distribution.bits())};
+
+  KYBOS_INLINE i64 count() const { return job.rows.count() * pieces.count(); }
+
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_FUNCTION void operator()(i64 first, i64 last) const noexcept {
+    const bool by_columns = job.rows.lie_by_columns();
+    const i64 length = by_columns ? job.rows.count() : pieces.count();
+    for (i64 n = first; n < last; ++n) {
+      const i64 row = by_columns ? n % length : n / length;
+      const i64 piece = by_columns ? n / length : n % length;
+      const StreamId<typename G::Core> id{job.key, static_cast<u64>(job.ids[row])};
+      fill_run(Draws<G, D>{Access::start(id), job.distribution}, pieces.first(piece), pieces.last(piece),
+               job.rows.row(row));
+    }
+  }
+};
+
+/// The same, after checking the ids.
+template <class T, class Pieces>
+struct FillRowsInOneTeam {
+  using Shared = NoScratch;
+  using Bad = FirstBad<std::remove_const_t<T>>;
+
+  SurveyIds<T> ids;
+  Pieces pieces;
+
+  KYBOS_ALLOW_HOST_TYPES
+  template <class Member>
+  KYBOS_INLINE Bad operator()(const Member& team, NoScratch& /*none*/) const {
+    const auto bad = joined_in_team<Bad>(team, ids.ids.size(), [&](i64 i) { return ids(i, i + 1); });
+    spread(team, bad.found() ? 0 : static_cast<int>(pieces.count()), [&](int n) { pieces(n, n + 1); });
+    return bad;
+  }
+};
+
+KYBOS_ALLOW_HOST_TYPES
+template <class Exec, class G, class Ids, class D, class R>
+KYBOS_FUNCTION void fill_rows(const Crew<Exec>& crew, const Streams<G>& streams, const Ids& ids,
+                              const D& distribution, const R& rows) {
+  const FillRows<G, D, R> job{streams.key(), Naturals(ids.elements()), distribution, rows};
+  if constexpr (Crew<Exec>::host_shaped || std::is_same_v<Exec, CallingThread>) {
+    checked_ids(crew, ids, rows.count());
+    crew.for_runs(crew.runs(rows.count(), groups_of(512, larger<i64>(rows.columns.size, 1))), job);
+  } else {
+    const FillRowPieces<G, D, R> pieces{job};
+    if constexpr (Tiled<Exec>) {
+      if (larger(pieces.count(), rows.count()) <= 4 * tile_threads) {
+        using Small = FillRowsInOneTeam<typename Ids::Element, FillRowPieces<G, D, R>>;
+        check_id_count(crew, ids, rows.count());
+        return check_id(crew.call(),
+                        crew.template reduce_teams<typename Small::Bad>(1, Small{{ids.elements()}, pieces}));
+      }
+    }
+    checked_ids(crew, ids, rows.count());
+    crew.for_runs(crew.runs(pieces.count()), pieces);
+  }
+}
+
 }  // namespace kybos::detail

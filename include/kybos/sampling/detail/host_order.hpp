@@ -4,6 +4,7 @@
 #include <kybos/core/detail/function_ref.hpp>
 #include <kybos/sampling/detail/segments.hpp>
 
+#include <cstring>
 #include <span>
 
 namespace kybos::detail {

@@ -18,16 +18,30 @@ struct SurveyIds {
   }
 };
 
+template <class Exec, class A>
+KYBOS_FUNCTION void check_id_count(const Crew<Exec>& crew, const A& ids, i64 rows) {
+  check_input(crew, ids);
+  require(ids.size() == rows, crew.call(), "the number of ids", ids.size(), "there must be one for each row");
+}
+
+template <class T>
+KYBOS_FUNCTION void check_id(const char* call, const FirstBad<T>& bad) {
+  if (bad.found()) fail_at(call, "ids", bad.index, bad.value, "it must be from 0 to 2^63 - 1");
+}
+
+KYBOS_FUNCTION void check_not_twice(const char* call, const FirstBad<i64>& twice) {
+  if (twice.found())
+    fail_at(call, "ids", twice.index, twice.value, "another row of its segment has that id too");
+}
+
 /// Ids that are stream numbers, one for each row.
 template <class Exec, class A>
 KYBOS_FUNCTION Naturals checked_ids(const Crew<Exec>& crew, const A& ids, i64 rows) {
   using T = typename A::Item;
-  check_input(crew, ids);
-  require(ids.size() == rows, crew.call(), "the number of ids", ids.size(), "there must be one for each row");
+  check_id_count(crew, ids, rows);
   if constexpr (is_signed<T> || sizeof(T) >= 8) {
-    const auto bad =
-        crew.template reduce<FirstBad<T>>(crew.runs(rows), SurveyIds<typename A::Element>{ids.elements()});
-    if (bad.found()) fail_at(crew.call(), "ids", bad.index, bad.value, "it must be from 0 to 2^63 - 1");
+    check_id(crew.call(), crew.template reduce<FirstBad<T>>(crew.runs(rows),
+                                                            SurveyIds<typename A::Element>{ids.elements()}));
   }
   return Naturals(ids.elements());
 }
@@ -79,7 +93,7 @@ struct IdKeys {
   }
 
   template <class T, class IndexOf>
-  KYBOS_OUT_OF_LINE void settle(T* items, i64 count, const IndexOf& index_of) const {
+  KYBOS_OUT_OF_LINE_ON_HOST void settle(T* items, i64 count, const IndexOf& index_of) const {
     const auto id_of = [&](T item) { return ids[index_of(item)]; };
     sort_few(items, count, [&](T a, T b) {
       if (id_of(a) == id_of(b)) return false;
@@ -103,15 +117,14 @@ struct IdKeys {
 
 /// The order of each segment by its ids' keys, in scratch.
 template <class Exec, class G, class Offsets, class Ids>
-KYBOS_FUNCTION const u64* order_by_ids(Crew<Exec>& crew, const Streams<G>& streams, const Offsets& offsets,
-                                       const Ids& ids, i64 rows) {
+KYBOS_FUNCTION auto order_by_ids(Crew<Exec>& crew, const Streams<G>& streams, const Offsets& offsets,
+                                 const Ids& ids, i64 rows) {
   checked_population(crew.call(), "the population's size", rows);
   const Segments segments = checked_segments(crew, offsets, rows);
   const IdKeys<Exec, typename G::Core> keys{streams.generator(0).key(), checked_ids(crew, ids, rows),
                                             crew.take_counters(1)};
-  const u64* const order = ordered(crew, keys, segments, rows);
-  if (const auto twice = crew.template reduce<FirstBad<i64>>({1, 1}, keys); twice.found())
-    fail_at(crew.call(), "ids", twice.index, twice.value, "another row of its segment has that id too");
+  const auto order = whole_order(crew, keys, segments);
+  check_not_twice(crew.call(), crew.template reduce<FirstBad<i64>>({1, 1}, keys));
   return order;
 }
 

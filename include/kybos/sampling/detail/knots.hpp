@@ -140,8 +140,8 @@ struct CountDraws {
       table.knots[i].draws = i == 0 ? 0 : to_real(draws_below(search.sum(i - 1), search.total()));
     if (first == 0) {
       const u128 total = sums.total();
-      *table.area = to_real(static_cast<u64>(total >> 53)) * 0x1p-9 +
-                    to_real(static_cast<u64>(total) & low_mask(53)) * 0x1p-62;
+      *table.area = add_exact_product(to_real(static_cast<u64>(total >> 53)), 0x1p-9,
+                                      settled(to_real(static_cast<u64>(total) & low_mask(53)) * 0x1p-62));
     }
   }
 };

@@ -2,7 +2,7 @@
 // underflows. Their sums, products and ratios have the same bits everywhere.
 #pragma once
 
-#include <kybos/core/detail/lanes.hpp>
+#include <kybos/math/interval.hpp>
 
 namespace kybos::detail {
 
@@ -13,7 +13,7 @@ struct Normalised {
 
   /// x / 2^unit, which must be below 2^1000. It is 0 where it would be below 2^-1000.
   KYBOS_INLINE double in_units_of(int unit) const {
-    return exponent - unit < -1000 ? 0 : mantissa * power_of_two<double>(exponent - unit);
+    return exponent - unit < -1000 ? 0 : settled(mantissa * power_of_two<double>(exponent - unit));
   }
 };
 
@@ -35,7 +35,7 @@ KYBOS_INLINE Normalised normalised(double x, int exponent) {
 
 /// high - low, for finite numbers in order.
 KYBOS_INLINE Normalised distance(double low, double high) {
-  return is_finite(high - low) ? normalised(high - low, 0) : normalised(high / 2 - low / 2, 1);
+  return is_finite(high - low) ? normalised(high - low, 0) : normalised(half_difference(high, low), 1);
 }
 
 KYBOS_INLINE Normalised operator+(const Normalised& a, const Normalised& b) {

@@ -1,15 +1,9 @@
-// Orders each segment of an array by 64-bit keys that are spread about evenly, in expected linear time.
-//
-// Keys are a type with these members:
-//
-//   u64 operator()(i64 i) const;                    the key of element i
-//   void write(i64 first, int count, u64* keys);    optional: the same for many
-//   void settle(T* items, i64 count, index_of);     puts items, whose keys may tie, in their final order
+// Orders each segment of an array by its keys, in expected linear time.
 #pragma once
 
-#include <kybos/sampling/detail/crew.hpp>
+#include <kybos/sampling/detail/bins.hpp>
 #include <kybos/sampling/detail/host_order.hpp>
-#include <kybos/sampling/detail/sort.hpp>
+#include <kybos/sampling/detail/tile_order.hpp>
 
 namespace kybos::detail {
 
@@ -22,15 +16,6 @@ KYBOS_FUNCTION i64 checked_population(const char* call, const char* name, T size
           "this call takes time in proportion to it, and stops at 2^40; the lazy permutation_next has no "
           "such limit");
   return static_cast<i64>(size);
-}
-
-template <class Keys>
-KYBOS_FUNCTION void write_keys(const Keys& keys, i64 first, int count, u64* out) {
-  if constexpr (requires { keys.write(first, count, out); }) {
-    keys.write(first, count, out);
-  } else {
-    for (int i = 0; i < count; ++i) out[i] = keys(first + i);
-  }
 }
 
 /// The order of a few elements, for which a thread only counts the keys below each one.
@@ -78,60 +63,6 @@ void order_by_host(Crew<Exec>& crew, const Keys& keys, const Segments& segments,
   crew.rewind(mark);
 }
 
-/// A device's way. An element's place is where its key, as a fraction, falls in its segment. Atomics gather
-/// the elements of each two places in a bin, which one thread then sorts.
-template <class Exec, class Keys>
-struct Bins {
-  enum Step : unsigned char { counting, scattering, sorting };
-
-  Keys keys;
-  Segments segments;
-  u64* words;
-  u64* ends;
-  Step step;
-
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    const u64 mask = low_mask(bit_length(static_cast<u64>(segments.size)));
-    if (step == sorting) {
-      for (i64 bin = first; bin < last; ++bin) sort(bin > 0 ? ends[bin - 1] : 0, ends[bin], mask);
-      return;
-    }
-    for (i64 i = first, s = 0, start = 0, end = 0; i < last; ++i) {
-      if (i >= end) {
-        s = segments.holding(i, s);
-        start = segments.start(s);
-        end = segments.start(s + 1);
-      }
-      const HighLow<u64> scaled = multiply_wide(keys(i), static_cast<u64>(end - start));
-      const u64 place = static_cast<u64>(start) + scaled.high;
-      const u64 slot = Crew<Exec>::add(ends + place / 2, 1);
-      if (step == scattering) words[slot] = ((place << 63 | scaled.low >> 1) & ~mask) | static_cast<u64>(i);
-    }
-  }
-
-  KYBOS_FUNCTION void sort(u64 first, u64 last, u64 mask) const {
-    sort_words(words + first, static_cast<i64>(last - first), mask, [&](u64* tied, i64 count) {
-      keys.settle(tied, count, [=](u64 word) { return static_cast<i64>(word & mask); });
-    });
-    for (u64 j = first; j < last; ++j) words[j] &= mask;
-  }
-};
-
-template <class Exec, class Keys>
-KYBOS_FUNCTION u64* order_by_bins(Crew<Exec>& crew, const Keys& keys, const Segments& segments) {
-  using Job = Bins<Exec, Keys>;
-  const i64 bins = groups_of(segments.size, 2);
-  u64* const words = crew.template take<u64>(segments.size);
-  const auto mark = crew.mark();
-  u64* const ends = crew.take_counters(bins);
-  crew.for_runs(crew.runs(segments.size), Job{keys, segments, words, ends, Job::counting});
-  crew.scan(ends, bins);
-  crew.for_runs(crew.runs(segments.size), Job{keys, segments, words, ends, Job::scattering});
-  crew.for_runs(crew.runs(bins, 2), Job{keys, segments, words, ends, Job::sorting});
-  crew.rewind(mark);
-  return words;
-}
-
 /// Hands a finished order to sink(place, index).
 template <class Sink, class Order = const u64*>
 struct Deliver {
@@ -161,13 +92,17 @@ struct DeliverLeaf {
 };
 
 /// Calls sink(place, index) for the first `wanted` places of the order, in parallel.
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class Keys, class Sink>
 KYBOS_FUNCTION void for_each_ordered(Crew<Exec>& crew, const Keys& keys, const Segments& segments, i64 wanted,
                                      const Sink& sink) {
   if (wanted == 0) return;
-  if (const FewInOrder few(crew, keys, segments); few.order() != nullptr) {
-    crew.for_runs(crew.runs(wanted), Deliver<Sink>{sink, few.order()});
-  } else if constexpr (Crew<Exec>::host_shaped) {
+  if constexpr (Tiled<Exec>) {
+    if (suits_tiles<Keys>(segments)) return order_in_tiles(crew, keys, segments, wanted, sink);
+  } else if (const FewInOrder few(crew, keys, segments); few.order() != nullptr) {
+    return crew.for_runs(crew.runs(wanted), Deliver<Sink>{sink, few.order()});
+  }
+  if constexpr (Crew<Exec>::host_shaped) {
     KOKKOS_IF_ON_HOST((order_by_host(crew, keys, segments, wanted, DeliverLeaf<Sink>{sink, wanted});))
   } else {
     const auto mark = crew.mark();
@@ -189,12 +124,27 @@ struct WriteIndex {
 template <class Exec, class Keys>
 KYBOS_FUNCTION u64* ordered(Crew<Exec>& crew, const Keys& keys, const Segments& segments, i64 wanted) {
   if (wanted == 0) return nullptr;
-  if constexpr (Crew<Exec>::host_shaped) {
+  if constexpr (Crew<Exec>::host_shaped || Tiled<Exec>) {
     u64* const order = crew.template take<u64>(wanted);
     for_each_ordered(crew, keys, segments, wanted, WriteIndex<u64*>{order});
     return order;
   } else {
     return order_by_bins(crew, keys, segments);
+  }
+}
+
+/// The same for all places. On a device they may take 4 bytes each.
+KYBOS_ALLOW_HOST_TYPES
+template <class Exec, class Keys>
+KYBOS_FUNCTION auto whole_order(Crew<Exec>& crew, const Keys& keys, const Segments& segments) {
+  const i64 n = segments.size;
+  if constexpr (Tiled<Exec>) {
+    if (!suits_tiles<Keys>(segments)) return Naturals(elements_of(order_by_bins(crew, keys, segments), n));
+    u32* const order = crew.template take<u32>(n);
+    if (n > 0) order_in_tiles(crew, keys, segments, n, WriteIndex<u32*>{order}, order);
+    return Naturals(elements_of(order, n));
+  } else {
+    return static_cast<const u64*>(ordered(crew, keys, segments, n));
   }
 }
 

@@ -44,6 +44,25 @@ struct RaceKeys {
                                                                    marked);
   }
 
+  /// A time that is no earlier than a key's, for a rough test.
+  KYBOS_INLINE static double bound(const Key& limit) {
+    const u64 key = limit.limbs[W::logarithmic ? 1 : 0];
+    if constexpr (W::logarithmic) {
+      return limit == last_key() ? F::max : as_real(key ^ (spread_sign(~key) | sign));
+    } else {
+      constexpr u64 zero = u64{extra_bias} << bits;
+      constexpr u64 margin = 1024;
+      return as_real(clamp(key, zero + F::fraction_mask, zero + as_bits(F::infinity) - margin) - zero +
+                     margin);
+    }
+  }
+
+  /// The rough test, from E >= u. It leaves invalid weights to `key`.
+  KYBOS_INLINE static bool is_surely_beyond(u64 field, double value, double time) {
+    const double u = open_unit(field);
+    return W::is_valid(value) && (W::logarithmic ? log(u) - 0x1p-30 - value > time : u > value * time);
+  }
+
  private:
   using F = Format<double>;
   static constexpr int extra_bias = 1024;
@@ -56,7 +75,7 @@ struct RaceKeys {
         [](double w, u64 k) {
           const double e = ExponentialRecipe<double>{1}(k);
           if constexpr (W::logarithmic) {
-            const HighLow<double> sum = two_sum(settled(log(e)), -w);
+            const HighLow<double> sum = two_sum(settled(log(e)), -settled(w));
             return Key(u128{in_order(settled(sum.high))} << 64 | in_order(settled(sum.low)));
           } else {
             const Normalised parts = normalised(w);
@@ -64,19 +83,6 @@ struct RaceKeys {
           }
         },
         value, field);
-  }
-
-  /// A time that is no earlier than a key's, as the kernels take it.
-  static double bound(const Key& limit) {
-    const u64 key = limit.limbs[W::logarithmic ? 1 : 0];
-    if constexpr (W::logarithmic) {
-      return limit == last_key() ? F::max : as_real(key ^ (spread_sign(~key) | sign));
-    } else {
-      constexpr u64 zero = u64{extra_bias} << bits;
-      constexpr u64 margin = 1024;
-      return as_real(clamp(key, zero + F::fraction_mask, zero + as_bits(F::infinity) - margin) - zero +
-                     margin);
-    }
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kybos/sampling/detail/arrays.hpp>
+#include <kybos/sampling/detail/leaf_rows.hpp>
 #include <kybos/sampling/detail/stream_keys.hpp>
 
 namespace kybos::detail {
@@ -16,6 +17,9 @@ struct Rows {
 
   KYBOS_INLINE i64 count() const { return rows.size; }
   KYBOS_INLINE i64 row_bytes() const { return columns.size * i64{sizeof(T)}; }
+  KYBOS_INLINE bool lie_by_columns() const {
+    return columns.size == 1 || rows.strides[0] < columns.strides[0];
+  }
   KYBOS_INLINE T& operator()(i64 row, i64 column) const {
     return data[rows.offset(row) + columns.offset(column)];
   }
@@ -66,11 +70,11 @@ RawRows raw_rows(const Rows<T, RowRank, ColumnRank>& rows) {
 }
 
 /// Moves the rows to a buffer in their new order, or back from it.
-template <class R>
+template <class R, class Order>
 struct MoveRows {
   using T = typename R::Item;
   R rows;
-  const u64* order;
+  Order order;
   T* buffer;
   bool back;
 
@@ -78,7 +82,7 @@ struct MoveRows {
   KYBOS_FUNCTION void operator()(i64 first, i64 last) const noexcept {
     const MoveRows copy = *this;  // which the stores cannot alias
     const i64 width = rows.columns.size;
-    if (width == 1 || rows.rows.strides[0] < rows.columns.strides[0]) {  // a column at a time, as they lie
+    if (rows.lie_by_columns()) {
       for (i64 c = 0; c < width; ++c) {
         for (i64 i = first; i < last; ++i) copy.move(i, c, copy.buffer + c * copy.rows.count() + i);
       }
@@ -100,18 +104,40 @@ struct MoveRows {
   }
 };
 
+/// The same for a device, whose threads take single elements.
+template <class R, class Order>
+struct MoveElements {
+  MoveRows<R, Order> job;
+
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_INLINE void operator()(i64 first, i64 last) const noexcept {
+    const bool by_columns = job.rows.lie_by_columns();
+    const i64 length = by_columns ? job.rows.count() : job.rows.columns.size;
+    for (i64 e = first; e < last; ++e) {
+      const i64 line = e < length ? 0 : e / length;
+      const i64 along = e - line * length;
+      job.move(by_columns ? along : line, by_columns ? line : along, job.buffer + e);
+    }
+  }
+};
+
 /// Puts the old row order[i] at i. One buffer serves each array in turn.
-template <class Exec, class... Each>
-KYBOS_FUNCTION void apply_order(Crew<Exec>& crew, const u64* order, const Each&... each) {
+template <class Exec, class Order, class... Each>
+KYBOS_FUNCTION void apply_order(Crew<Exec>& crew, const Order& order, const Each&... each) {
   i64 bytes = 0;
   ((bytes = larger(bytes, each.count() * each.row_bytes())), ...);
   void* const buffer = crew.template take<char>(bytes);
   const auto move = [&]<class R>(const R& rows) {
     static_assert(alignof(typename R::Item) <= 64, "kybos: a shuffle's elements may be aligned to 64 bytes");
     auto* const items = static_cast<typename R::Item*>(buffer);
-    const Runs runs = crew.runs(rows.count(), groups_of(8192, larger<i64>(rows.columns.size, 1)));
-    crew.for_runs(runs, MoveRows<R>{rows, order, items, false});
-    crew.for_runs(runs, MoveRows<R>{rows, order, items, true});
+    for (int back = 0; back < 2; ++back) {
+      const MoveRows<R, Order> job{rows, order, items, back == 1};
+      if constexpr (Crew<Exec>::host_shaped || std::is_same_v<Exec, CallingThread>) {
+        crew.for_runs(crew.runs(rows.count(), groups_of(8192, larger<i64>(rows.columns.size, 1))), job);
+      } else {
+        crew.for_runs(crew.runs(rows.count() * rows.columns.size), MoveElements<R, Order>{job});
+      }
+    }
   };
   (move(each), ...);
 }
@@ -122,23 +148,37 @@ void carry_rows(Crew<Exec>& crew, const Keys& keys, const Segments& segments, co
   order_by_host(crew, keys, segments, segments.size, FunctionRef<void(const Leaf&)>(), raw);
 }
 
+template <class... Each>
+inline constexpr bool are_plain_rows = (std::is_trivially_copyable_v<typename Each::Item> && ...);
+
+/// Whether the rows are narrow enough to move as their keys are sorted.
+template <class... Each>
+KYBOS_INLINE bool are_carried(const Each&... each) {
+  return (each.row_bytes() + ...) <= max_carried_bytes;
+}
+
 /// Puts the rows of each segment in the order of their keys.
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class Keys, class... Each>
 KYBOS_FUNCTION void order_rows(Crew<Exec>& crew, const Keys& keys, const Segments& segments,
                                const Each&... each) {
   if (segments.longest < 2) return;
-  if (const FewInOrder few(crew, keys, segments); few.order() != nullptr) {
-    apply_order(crew, few.order(), each...);
-    return;
+  if constexpr (!Instance<Exec>) {
+    if (const FewInOrder few(crew, keys, segments); few.order() != nullptr)
+      return apply_order(crew, few.order(), each...);
+  }
+  if constexpr (Tiled<Exec> && are_plain_rows<Each...>) {
+    if (suits_tiles<Keys>(segments) && needs_no_deal(segments) && are_carried(each...))
+      return finish_segments(crew, keys, segments, MoveInLeaf<Each...>(each...));
   }
   // A host carries the rows along with their keys, which spares it a cache miss for each.
-  if constexpr (Crew<Exec>::host_shaped && (std::is_trivially_copyable_v<typename Each::Item> && ...)) {
-    if (((each.rows.rank == 1) && ...) && (each.row_bytes() + ...) <= max_carried_bytes) {
+  if constexpr (Crew<Exec>::host_shaped && are_plain_rows<Each...>) {
+    if (((each.rows.rank == 1) && ...) && are_carried(each...)) {
       KOKKOS_IF_ON_HOST((carry_rows(crew, keys, segments, each...);))
       return;
     }
   }
-  apply_order(crew, ordered(crew, keys, segments, segments.size), each...);
+  apply_order(crew, whole_order(crew, keys, segments), each...);
 }
 
 }  // namespace kybos::detail

@@ -6,6 +6,7 @@
 #include <kybos/sampling/detail/rows.hpp>
 #include <kybos/sampling/detail/shortlist.hpp>
 #include <kybos/sampling/detail/weight_search.hpp>
+#include <kybos/sampling/detail/with_weights.hpp>
 
 namespace kybos::detail {
 
@@ -41,7 +42,7 @@ template <class Exec, class G, class Items, class Out>
 KYBOS_FUNCTION void sample_distinct(Crew<Exec>& crew, const G& rng, const Items& items, const Out& out) {
   const auto n = static_cast<i64>(items.size());
   if (out.size() == 0) return;
-  if (is_far_smaller(out.size(), n)) {
+  if (is_far_smaller(out.size(), n) && !(Tiled<Exec> && n <= tile_keys)) {
     write_items(crew, items, shortlist(crew, PlainKeys<G>{{rng}}, n, out.size()), out);
     return;
   }
@@ -116,31 +117,57 @@ struct WalkRuns {
   }
 };
 
+/// For with_weights.
+template <class G, class Items, class Out>
+struct DrawWeighted {
+  G rng;
+  Items items;
+  Out out;
+
+  KYBOS_ALLOW_HOST_TYPES
+  template <class Exec, class W>
+  KYBOS_FUNCTION void operator()(Crew<Exec>& crew, const ScaledWeights<W>& weights) const {
+    const i64 n = weights.size();
+    const i64 count = out.size();
+    if (count == 0) return;
+    if (Walk<W>::suits(count, n)) {
+      const Runs runs{n, Walk<W>::template run_length<Exec>(count, n)};
+      const WalkRuns<G, W> walk{
+          rng, {weights, sum_runs(crew, weights, runs)}, crew.template take<u64>(count)};
+      crew.for_runs(crew.runs(count, 64), walk);
+      write_items(crew, items, static_cast<const u64*>(walk.indices), out);
+    } else {
+      const i64 cells = smaller(WeightSearch::cells_for(n), 2 * count);
+      const auto table = WeightSearch::at(crew.template take<u32>(WeightSearch::words(n, cells)), n, cells);
+      build_search(crew, weights, table);
+      sample_by_table(crew, rng, items, table, out);
+    }
+  }
+};
+
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class G, class Items, class W, class Out>
 KYBOS_FUNCTION void sample_weighted(Crew<Exec>& crew, const G& rng, const Items& items, const W& weights,
                                     const Out& out) {
-  const ScaledWeights<W> scaled(weights, checked_largest(crew, weights));
-  const i64 n = weights.size();
-  const i64 count = out.size();
-  if (count == 0) return;
-  if (Walk<W>::suits(count, n)) {
-    const Runs runs{n, Walk<W>::template run_length<Exec>(count, n)};
-    const WalkRuns<G, W> walk{
-        rng, {scaled, sum_runs(crew, scaled, runs, nullptr)}, crew.template take<u64>(count)};
-    crew.for_runs(crew.runs(count, 64), walk);
-    write_items(crew, items, static_cast<const u64*>(walk.indices), out);
-  } else {
-    const i64 cells = smaller(WeightSearch::cells_for(n), 2 * count);
-    const auto table = WeightSearch::at(crew.template take<u32>(WeightSearch::words(n, cells)), n, cells);
-    build_search(crew, scaled, table);
-    sample_by_table(crew, rng, items, table, out);
-  }
+  with_weights(crew, weights, out.size(), DrawWeighted<G, Items, Out>{rng, items, out});
 }
 
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class G, class Items, class W, class Out>
 KYBOS_FUNCTION void sample_weighted_distinct(Crew<Exec>& crew, const G& rng, const Items& items,
                                              const W& weights, const Out& out) {
-  const auto winners = shortlist(crew, RaceKeys<G, W>{rng, weights}, weights.size(), out.size());
+  using Keys = RaceKeys<G, W>;
+  const Keys keys{rng, weights};
+  if constexpr (Tiled<Exec>) {
+    using Job = RaceInOneTeam<Keys, WriteItem<Items, Out>>;
+    if (weights.size() <= Job::capacity) {
+      const auto haul =
+          crew.template reduce_teams<Haul<typename Keys::Key>>(1, Job{keys, out.size(), {items, out}});
+      W::check(crew.call(), haul.bad);
+      return check_finishers<W>(crew.call(), haul.count, out.size());
+    }
+  }
+  const auto winners = shortlist(crew, keys, weights.size(), out.size());
   W::check(crew.call(), winners.bad);
   check_finishers<W>(crew.call(), winners.count, out.size());
   write_items(crew, items, winners, out);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kybos/core/detail/overlap.hpp>
+#include <kybos/core/detail/tiles.hpp>
 #include <kybos/sampling/workspace.hpp>
 
 #include <cstdlib>
@@ -94,7 +95,10 @@ class ScratchMemory {
  private:
   static constexpr i64 line = 64;
   // A host instance has finished each launch when that returns; a team's threads cannot share a stack.
-  static constexpr bool uses_stack = !Team<Exec> && may_reach<Exec, Kokkos::HostSpace>();
+  static constexpr bool uses_stack = !Team<Exec> && !Tiled<Exec>;
+  /// In its place a device has one block for the small pieces, since each allocation costs as much as a
+  /// launch.
+  static constexpr i64 arena_bytes = 1 << 17;
 
   KYBOS_INLINE static i64 to_line(const void* memory) {
     return static_cast<i64>(-reinterpret_cast<std::uintptr_t>(memory) % line);
@@ -102,6 +106,12 @@ class ScratchMemory {
 
   KYBOS_ALLOW_HOST_TYPES
   KYBOS_FUNCTION void* take_bytes(i64 bytes) {
+    if constexpr (Tiled<Exec>) {
+      if (given_.data_ == nullptr && bytes < arena_bytes) {
+        given_.data_ = static_cast<char*>(given_.workspace_->block(exec_, 0, arena_bytes));
+        given_.bytes_ = arena_bytes;
+      }
+    }
     const i64 start = taken_.bytes + to_line(given_.data_ + taken_.bytes);
     if (start + bytes <= given_.bytes_) {
       taken_.bytes = start + bytes;
@@ -109,7 +119,7 @@ class ScratchMemory {
     }
     const auto size = static_cast<std::size_t>(bytes);
     if constexpr (Instance<Exec>) {
-      return given_.workspace_->block(exec_, taken_.blocks++, size);
+      return given_.workspace_->block(exec_, (Tiled<Exec> ? 1 : 0) + taken_.blocks++, size);
     } else {
       KOKKOS_IF_ON_HOST((if (given_.workspace_ != nullptr) return given_.workspace_->block(
           Kokkos::DefaultHostExecutionSpace(), taken_.blocks++, size);))

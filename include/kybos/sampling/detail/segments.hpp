@@ -1,9 +1,8 @@
 // Consecutive stretches of an array. Nothing here uses Kokkos.
 #pragma once
 
+#include <kybos/core/detail/aligned.hpp>
 #include <kybos/core/detail/shape.hpp>
-
-#include <cstring>
 
 namespace kybos::detail {
 
@@ -43,9 +42,7 @@ class Naturals {
  private:
   template <class T>
   KYBOS_INLINE T load(i64 i) const {
-    T value;
-    std::memcpy(&value, __builtin_assume_aligned(data_ + i * stride_, sizeof(T)), sizeof(T));
-    return value;
+    return load_aligned<T>(data_ + i * stride_);
   }
 
   const char* data_ = nullptr;
@@ -65,6 +62,11 @@ struct Segments {
   /// The segment of index i, which is not before segment `low`.
   KYBOS_INLINE i64 holding(i64 i, i64 low = 0) const {
     return first_where(low, count - 1, [&](i64 s) { return start(s + 1) > i; });
+  }
+
+  /// The first segment from `low` on that starts at index i or later, or else their number.
+  KYBOS_INLINE i64 first_from(i64 i, i64 low = 0) const {
+    return first_where(low, count, [&](i64 s) { return start(s) >= i; });
   }
 };
 

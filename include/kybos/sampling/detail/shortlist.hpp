@@ -13,14 +13,6 @@ struct Winners {
   const u64* order = nullptr;
 
   KYBOS_INLINE i64 operator[](i64 place) const { return list[order[place]].index; }
-
-  /// For Crew::reduce: the key at one place.
-  struct KeyAt {
-    const Candidate<Key>* list;
-    const u64* place;
-
-    KYBOS_INLINE Haul<Key> operator()(i64 /*first*/, i64 /*last*/) const { return {1, {}, list[*place].key}; }
-  };
 };
 
 /// Whether a shortlist is quicker than ordering everything.
@@ -32,12 +24,23 @@ class Limits {
   using Key = typename Keys::Key;
 
  public:
-  KYBOS_FUNCTION Limits(Crew<Exec>& crew, const Keys& keys, i64 size, i64 wanted) : crew_(crew), size_(size) {
-    if (!Keys::weighted || !is_far_smaller(wanted, size)) return;
-    stride_ = i64{1} << (bit_length(static_cast<u64>(size)) / 2 - 1);
-    const auto sample = collect(crew, keys, size, Keys::last_key(), size / stride_, stride_);
-    sampled_ = sample.haul.count;
-    sample_ = {sample.list, order_candidates(crew, keys, sample, sampled_)};
+  KYBOS_ALLOW_HOST_TYPES
+  KYBOS_FUNCTION Limits([[maybe_unused]] Crew<Exec>& crew, [[maybe_unused]] const Keys& keys, i64 size,
+                        i64 wanted)
+      : size_(size) {
+    if (!is_far_smaller(wanted, size)) return;
+    if constexpr (Keys::weighted && Tiled<Exec>) {  // a larger sample, with no wait for it
+      stride_ = larger<i64>(wanted / 64, 64);
+      sampled_ = smaller<i64>(size / stride_, 1024);
+      auto* const list = crew.template take<Candidate<Key>>(sampled_);
+      crew.for_teams(sampled_, LeastOfGroups<Keys>{keys, size / stride_, stride_, list});
+      sample_ = {list, rank_candidates(crew, list, sampled_)};
+    } else if constexpr (Keys::weighted) {
+      stride_ = i64{1} << (bit_length(static_cast<u64>(size)) / 2 - 1);
+      const auto sample = collect(crew, keys, size, Limit<Key>{Keys::last_key()}, size / stride_, stride_);
+      sampled_ = sample.haul.count;
+      sample_ = {sample.list, order_candidates(crew, keys, sample, sampled_)};
+    }
   }
 
   /// How far from `count` the number of keys within limit(count) may be, nearly always.
@@ -46,21 +49,17 @@ class Limits {
   }
 
   /// A key that about this many are within.
-  KYBOS_FUNCTION Key limit(i64 count) const {
+  KYBOS_FUNCTION Limit<Key> limit(i64 count) const {
     if constexpr (Keys::weighted) {
-      if (count / stride_ >= sampled_) return Keys::last_key();
-      return crew_
-          .template reduce<Haul<Key>>(
-              {1, 1}, typename Winners<Key>::KeyAt{sample_.list, sample_.order + count / stride_})
-          .highest;
+      if (count / stride_ >= sampled_) return {Keys::last_key()};
+      return {Keys::last_key(), sample_.list, sample_.order + count / stride_};
     } else {
-      return count >= size_ ? Keys::last_key()
-                            : Key(~u64{0} / static_cast<u64>(size_) * static_cast<u64>(count));
+      return {count >= size_ ? Keys::last_key()
+                             : Key(~u64{0} / static_cast<u64>(size_) * static_cast<u64>(count))};
     }
   }
 
  private:
-  const Crew<Exec>& crew_;
   i64 size_, stride_ = 1, sampled_ = 0;
   Winners<Key> sample_;
 };
@@ -74,6 +73,7 @@ struct Shortlist : Winners<Key> {
 };
 
 /// The first `wanted` of `size` elements, and at least one, in scratch.
+KYBOS_ALLOW_HOST_TYPES
 template <class Exec, class Keys>
 KYBOS_FUNCTION Shortlist<typename Keys::Key> shortlist(Crew<Exec>& crew, const Keys& keys, i64 size,
                                                        i64 wanted) {
@@ -84,10 +84,15 @@ KYBOS_FUNCTION Shortlist<typename Keys::Key> shortlist(Crew<Exec>& crew, const K
   for (i64 capacity = 0;; crew.rewind(mark)) {
     capacity = smaller(larger(capacity, expected + limits.margin(expected)), size);
     const auto limit = limits.limit(expected);
-    const auto found = collect(crew, keys, size, limit, capacity);
+    Candidates<typename Keys::Key> found;
+    if constexpr (Tiled<Exec>) {
+      found = collect_in_tiles(crew, keys, size, limit, capacity);
+    } else {
+      found = collect(crew, keys, size, limit, capacity);
+    }
     const i64 count = found.haul.count;
     if (found.haul.bad.found()) return {{}, 0, found.haul.bad};
-    if (count < needed && limit < Keys::last_key()) {
+    if (count < needed && (limit.sample != nullptr || limit.most < Keys::last_key())) {
       expected *= 4;
     } else if (count > capacity) {
       capacity = count;

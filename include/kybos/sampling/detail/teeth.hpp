@@ -22,14 +22,15 @@ struct JitteredComb {
   KYBOS_INLINE u64 offset(u64 tooth) const { return ks[smaller(static_cast<i64>(tooth), teeth - 1)]; }
 };
 
-/// Replaces a run of integer weights by their counts of teeth.
+/// Puts the counts of teeth for a run of integer weights.
 template <class Comb>
 struct CountTeeth {
   RunSums sums;
   Comb comb;
-  u64* values;
+  const u64* values;
 
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
+  template <class Put>
+  KYBOS_FUNCTION void operator()(i64 first, i64 last, Put put) const {
     const Comb copy = comb;  // which the stores cannot alias
     const auto teeth = static_cast<u64>(comb.teeth);
     const u128 total = sums.total();
@@ -48,17 +49,15 @@ struct CountTeeth {
       const u64 k = copy.offset(tooth);
       const u128 offset = (u128{k} * static_cast<u64>(total >> 64) << (64 - weighted_bits)) +
                           (u128{k} * static_cast<u64>(total) >> weighted_bits);
-      values[i] = tooth + (offset < rest ? 1 : 0);
+      put(i, tooth + (offset < rest ? 1 : 0));
     }
   }
 };
 
-/// Sets ends[i] to the number of teeth below the sum of the weights up to i.
-template <class Exec, class W, class Comb>
-KYBOS_FUNCTION void write_ends(Crew<Exec>& crew, const ScaledWeights<W>& weights, const Comb& comb,
-                               u64* ends) {
-  const RunSums sums = sum_runs(crew, weights, crew.runs(weights.size()), ends);
-  crew.for_runs(sums.runs, CountTeeth<Comb>{sums, comb, ends});
+/// Replaces each integer weight by the number of teeth below the sum of the weights up to it.
+template <class Exec, class Comb>
+KYBOS_FUNCTION void count_teeth(const Crew<Exec>& crew, const RunSums& sums, const Comb& comb, u64* values) {
+  crew.for_runs(sums.runs, CountTeeth<Comb>{sums, comb, values}, PutAt{{values, 0}});
 }
 
 }  // namespace kybos::detail

@@ -149,8 +149,14 @@ struct WeightSearch {
   }
   KYBOS_INLINE bool is_found(i64 i, u64 place) const { return highs[i] > static_cast<u32>(place) + 1; }
 
-  KYBOS_OUT_OF_LINE i64 bisect(u64 target, i64 low) const {
-    return first_where(low, guide[cell(target >> 32) + 1], [&](i64 i) { return sum(i) > target; });
+  KYBOS_INLINE i64 bisect(u64 target, i64 low) const {
+    return bisect(highs, lows, target, low, guide[cell(target >> 32) + 1]);
+  }
+
+  /// With no `this`, for which a device thread would need a stack.
+  KYBOS_OUT_OF_LINE static i64 bisect(u32* high_halves, u32* low_halves, u64 target, i64 low, i64 high) {
+    return first_where(low, high,
+                       [&](i64 i) { return WeightSearch{high_halves, low_halves}.sum(i) > target; });
   }
 };
 
@@ -165,32 +171,41 @@ KYBOS_INLINE WriteOwners<CellEnds, u32*> guide_writer(const WeightSearch& table)
   return {{table}, table.size, table.guide};
 }
 
-/// Sums the bits that are kept and those that are cut apart, which 64 bits hold for this many weights.
-struct RunningSum {
-  static constexpr i64 most = 1 << 16;
+/// Stores the sums of a table whose first weight is at `origin`.
+struct SetSum {
   WeightSearch table;
   i64 origin;
+
+  KYBOS_INLINE void operator()(i64 i, u64 sum) const { table.set_sum(i - origin, sum); }
+};
+
+/// Sums the bits that are kept and those that are cut apart, which 64 bits hold for this many weights.
+template <class Put>
+struct RunningSum {
+  static constexpr i64 most = 1 << 16;
+  Put put;
   int shift;
   u64 kept, cut;
 
   KYBOS_INLINE void operator()(i64 i, u64 weight) {
     kept += weight >> shift;
     cut += weight & low_mask(shift);
-    table.set_sum(i - origin, kept + (cut >> shift));
+    put(i, kept + (cut >> shift));
   }
 };
 
-/// Writes the sums of the weights from `first` to `last - 1`, given the sum before them. The table's first
-/// weight is at `origin`.
-template <class W>
-KYBOS_FUNCTION void write_sums(const ScaledWeights<W>& weights, i64 origin, const WeightSearch& table,
-                               i64 first, i64 last, u128 sum, const Total& total) {
-  for (; first < last; first += RunningSum::most) {
-    RunningSum running{table, origin, total.shift, static_cast<u64>(sum >> total.shift),
-                       static_cast<u64>(sum) & low_mask(total.shift)};
-    sum += weights.for_each(first, smaller(first + RunningSum::most, last), running);
+/// Puts the sums of the weights from `first` to `last - 1`, given the sum before them. The table ends at
+/// `end`.
+template <class W, class Put>
+KYBOS_FUNCTION void write_sums(const ScaledWeights<W>& weights, i64 first, i64 last, i64 end, u128 sum,
+                               const Total& total, const Put& put) {
+  using Running = RunningSum<Put>;
+  for (; first < last; first += Running::most) {
+    Running running{put, total.shift, static_cast<u64>(sum >> total.shift),
+                    static_cast<u64>(sum) & low_mask(total.shift)};
+    sum += weights.for_each(first, smaller(first + Running::most, last), running);
   }
-  if (last - origin == table.size) table.set_sum(table.size - 1, total.rounded);
+  if (last == end) put(end - 1, total.rounded);
 }
 
 template <class W>
@@ -199,8 +214,10 @@ struct WriteSums {
   RunSums sums;
   WeightSearch table;
 
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    write_sums(weights, 0, table, first, last, sums.before(first / sums.runs.length), Total(sums.total()));
+  template <class Put>
+  KYBOS_FUNCTION void operator()(i64 first, i64 last, const Put& put) const {
+    write_sums(weights, first, last, table.size, sums.before(first / sums.runs.length), Total(sums.total()),
+               put);
     for (int j = 0; j < WeightSearch::window && last == table.size; ++j) table.highs[last + j] = 0x7FFFFFFF;
   }
 };
@@ -209,7 +226,7 @@ struct WriteSums {
 template <class Exec, class W>
 KYBOS_FUNCTION void write_search(const Crew<Exec>& crew, const ScaledWeights<W>& weights, const RunSums& sums,
                                  const WeightSearch& table) {
-  crew.for_runs(sums.runs, WriteSums<W>{weights, sums, table});
+  crew.for_runs(sums.runs, WriteSums<W>{weights, sums, table}, SetSum{table, 0});
   crew.for_runs(crew.runs(table.cells + 1), guide_writer(table));
 }
 
@@ -217,9 +234,19 @@ KYBOS_FUNCTION void write_search(const Crew<Exec>& crew, const ScaledWeights<W>&
 template <class Exec, class W>
 KYBOS_FUNCTION RunSums build_search(Crew<Exec>& crew, const ScaledWeights<W>& weights,
                                     const WeightSearch& table) {
-  const RunSums sums = sum_runs(crew, weights, crew.runs(weights.size()), nullptr);
+  const RunSums sums = sum_runs(crew, weights, crew.long_runs(weights.size()));
   write_search(crew, weights, sums, table);
   return sums;
 }
+
+/// For with_weights.
+struct BuildSearch {
+  WeightSearch table;
+
+  template <class Exec, class W>
+  KYBOS_FUNCTION void operator()(Crew<Exec>& crew, const ScaledWeights<W>& weights) const {
+    build_search(crew, weights, table);
+  }
+};
 
 }  // namespace kybos::detail

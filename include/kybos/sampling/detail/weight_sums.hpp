@@ -49,7 +49,7 @@ class ScaledWeights {
   KYBOS_INLINE u64 operator[](i64 i) const {
     const double value = weights_[i];
     if constexpr (W::logarithmic) {
-      return with_fma([](WeightScale scale, double x) { return scale.of_log(x); }, scale_, value);
+      return with_fma([](WeightScale scale, double x) { return scale.of_log(x); }, scale_, settled(value));
     } else if constexpr (!is_wide) {
       return scale_.of_weight(value);
     } else if constexpr (Integer<Item>) {  // in parts that doubles hold exactly
@@ -89,10 +89,9 @@ class ScaledWeights {
     return total;
   }
 
-  /// Sums a stretch, and keeps its integers unless `kept` is null.
-  KYBOS_INLINE u128 sum(i64 first, i64 last, u64* kept = nullptr) const {  // NOLINT(*-non-const-parameter)
-    Keep keep{kept};
-    return for_each(first, last, keep);
+  KYBOS_INLINE u128 sum(i64 first, i64 last) const {
+    Ignore ignore;
+    return for_each(first, last, ignore);
   }
 
   /// The first index from `first` on whose running sum from there exceeds the target, or else the last.
@@ -111,12 +110,8 @@ class ScaledWeights {
   static constexpr bool is_wide =
       !W::logarithmic && (sizeof(Item) > 8 || (Integer<Item> && sizeof(Item) == 8));
 
-  struct Keep {
-    u64* kept;
-
-    KYBOS_INLINE void operator()(i64 i, u64 integer) const {
-      if (kept != nullptr) kept[i] = integer;
-    }
+  struct Ignore {
+    KYBOS_INLINE void operator()(i64 /*i*/, u64 /*integer*/) const {}
   };
 
   W weights_;
@@ -157,20 +152,35 @@ template <class W>
 struct SumRuns {
   ScaledWeights<W> weights;
   RunSums out;
-  u64* kept;
 
   KYBOS_FUNCTION void operator()(i64 first_run, i64 last_run) const {
     for (i64 run = first_run; run < last_run; ++run)
-      out.sums[run] = Wide<2>(weights.sum(out.runs.first(run), out.runs.last(run), kept));
-    if (last_run == out.runs.count()) out.sums[last_run] = Wide<2>();
+      set(run, weights.sum(out.runs.first(run), out.runs.last(run)));
+  }
+
+  /// One run, whose integers are kept.
+  template <class Put>
+  KYBOS_FUNCTION void operator()(i64 first, i64 last, Put put) const {
+    set(first / out.runs.length, weights.for_each(first, last, put));
+  }
+
+ private:
+  KYBOS_INLINE void set(i64 run, u128 sum) const {
+    out.sums[run] = Wide<2>(sum);
+    if (out.runs.last(run) == out.runs.size) out.sums[run + 1] = Wide<2>();
   }
 };
 
-template <class Exec, class W>
+/// It keeps the weights' integers, if it is given a place for them.
+template <class Exec, class W, OneOf<u64*, std::nullptr_t> Kept = std::nullptr_t>
 KYBOS_FUNCTION RunSums sum_runs(Crew<Exec>& crew, const ScaledWeights<W>& weights, const Runs& runs,
-                                u64* kept) {  // NOLINT(*-non-const-parameter)
+                                [[maybe_unused]] Kept kept = nullptr) {
   const RunSums out{runs, crew.template take<Wide<2>>(runs.count() + 1)};
-  crew.for_runs(crew.runs(runs.count(), 1), SumRuns<W>{weights, out, kept});
+  if constexpr (std::is_pointer_v<Kept>) {
+    crew.for_runs(runs, SumRuns<W>{weights, out}, PutAt{{kept, 0}});
+  } else {
+    crew.for_runs(crew.runs(runs.count(), 1), SumRuns<W>{weights, out});
+  }
   crew.scan(out.sums, runs.count() + 1);
   return out;
 }
