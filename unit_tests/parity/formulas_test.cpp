@@ -1,5 +1,5 @@
 #include "every_formula.hpp"
-#include "sides.hpp"
+#include "fills.hpp"
 
 namespace kybos::test::parity {
 namespace {

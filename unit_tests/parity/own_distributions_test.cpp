@@ -1,5 +1,5 @@
 // The user's functions here have no product that a compiler could fuse with a sum.
-#include "sides.hpp"
+#include "fills.hpp"
 
 namespace kybos::test::parity {
 namespace {

@@ -37,7 +37,7 @@ struct Record {
 
 struct Outcome {
   std::vector<Record> arrays;
-  std::string generator;
+  Position end;
 };
 
 template <class Who, class Space>
@@ -67,19 +67,7 @@ class Side {
     return View<T**, Layout>(static_cast<T*>(data), rows, columns);
   }
 
-  Outcome finish(const std::string& generator) {
-    Kokkos::fence();
-    for (std::size_t i = 0; i < buffers_.size(); ++i) Kokkos::deep_copy(on_host(records_[i]), buffers_[i]);
-    return {std::move(records_), generator};
-  }
-
- private:
-  using Bytes = Kokkos::View<unsigned char*, Space>;
-
-  static auto on_host(Record& record) {
-    return Kokkos::View<unsigned char*, Kokkos::HostSpace>(record.bytes.data(), record.bytes.size());
-  }
-
+  /// What the three above are made of.
   void* allocate(std::size_t item_bytes, int64_t n, int64_t shift, const void* values) {
     const std::size_t start = Record::margin + item_bytes * shift;
     Record& record = records_.emplace_back(Record{{}, start, item_bytes});
@@ -88,6 +76,19 @@ class Side {
     buffers_.emplace_back(Kokkos::view_alloc(Kokkos::WithoutInitializing, "parity"), record.bytes.size());
     Kokkos::deep_copy(buffers_.back(), on_host(record));
     return buffers_.back().data() + start;
+  }
+
+  Outcome finish(const Position& end) {
+    Kokkos::fence();
+    for (std::size_t i = 0; i < buffers_.size(); ++i) Kokkos::deep_copy(on_host(records_[i]), buffers_[i]);
+    return {std::move(records_), end};
+  }
+
+ private:
+  using Bytes = Kokkos::View<unsigned char*, Space>;
+
+  static auto on_host(Record& record) {
+    return Kokkos::View<unsigned char*, Kokkos::HostSpace>(record.bytes.data(), record.bytes.size());
   }
 
   std::vector<Record> records_;
@@ -99,14 +100,17 @@ using Reference =
     Side<std::conditional_t<on_device, Host, std::decay_t<decltype(serial)>>, Kokkos::HostSpace>;
 
 inline void expect_same(const std::string& what, const Outcome& tested, const Outcome& reference) {
-  EXPECT_EQ(tested.generator, reference.generator) << what;
+  EXPECT_EQ(tested.end, reference.end) << what;
   for (std::size_t a = 0; a < reference.arrays.size(); ++a) {
     const auto& [bytes, start, item_bytes] = reference.arrays[a];
     const auto& found = tested.arrays[a].bytes;
     if (found == bytes) continue;
+    const std::string array = "array " + std::to_string(a) + " (" +
+                              std::to_string((bytes.size() - start - Record::margin) / item_bytes) +
+                              " elements)";
     const std::size_t at = std::mismatch(bytes.begin(), bytes.end(), found.begin()).first - bytes.begin();
     if (at < start || at >= bytes.size() - Record::margin) {
-      ADD_FAILURE() << what << ": a write " << (at < start ? "before" : "after") << " array " << a;
+      ADD_FAILURE() << what << ": a write " << (at < start ? "before " : "after ") << array;
       continue;
     }
     const std::size_t element = (at - start) / item_bytes;
@@ -116,43 +120,27 @@ inline void expect_same(const std::string& what, const Outcome& tested, const Ou
         text += {"0123456789abcdef"[all[i] >> 4], "0123456789abcdef"[all[i] & 15]};
       return text;
     };
-    ADD_FAILURE() << what << ": array " << a << " first differs at element " << element << ", which is "
+    ADD_FAILURE() << what << ": " << array << " first differs at element " << element << ", which is "
                   << item(found) << " and on the host " << item(bytes);
   }
 }
 
-/// calls(side, g) gets a generator whose position depends on n, and is a block's start if n is even.
-template <class G = Philox4x32, class Calls>
+/// Each side starts at a position that depends on n, and is a block's start if n is even.
+inline Position start_for(int64_t n) { return Position(n % 2 == 0 ? 512 * n : n); }
+
+inline std::string case_name(const std::string& name, int64_t n) {
+  return name + ", n = " + std::to_string(n);
+}
+
+/// Compares what calls(side, g) leaves in the side's arrays and in the generator.
+template <class Calls>
 void expect_parity(const std::string& name, int64_t n, const Calls& calls) {
-  const G start(2026, Position(n % 2 == 0 ? 512 * n : n));
-  StatefulRNG<G> g(start);
-  Tested tested;
-  calls(tested, g);
-  const Outcome outcome = tested.finish(to_string(g));
-  g.reset(start);
-  Reference reference;
-  calls(reference, g);
-  expect_same(name + ", n = " + std::to_string(n), outcome, reference.finish(to_string(g)));
-}
-
-inline std::vector<int64_t> fill_sizes() { return sizes({1, 1030, 3001}, {2, 33, 65536, 1'000'003}); }
-
-/// Fills by make(side), some of them at unaligned positions and addresses.
-template <class G = Philox4x32, class Make>
-void expect_made_fills(const std::string& name, const Make& make) {
-  for (const int64_t n : fill_sizes()) {
-    expect_parity<G>(name, n, [&](auto& side, auto& g) {
-      const auto distribution = make(side);
-      using T = typename decltype(distribution)::result_type;
-      rand_fill(side.exec, g, distribution, side.template output<T>(n, n % 2));
-      Kokkos::fence();  // before a table is freed
-    });
-  }
-}
-
-template <class G = Philox4x32, class D>
-void expect_fills(const std::string& name, const D& distribution) {
-  expect_made_fills<G>(name, [&](auto& /*side*/) { return distribution; });
+  const auto outcome = [&](auto side) {
+    StatefulRNG g(Philox4x32(2026, start_for(n)));
+    calls(side, g);
+    return side.finish(g.generator().position());
+  };
+  expect_same(case_name(name, n), outcome(Tested()), outcome(Reference()));
 }
 
 }  // namespace kybos::test::parity

@@ -1,3 +1,4 @@
+#include "fills.hpp"
 #include "inputs.hpp"
 
 namespace kybos::test::parity {
@@ -47,7 +48,9 @@ TEST(Parity, WeightTablesAndWeightedPicks) {
 
 TEST(Parity, FewWeightsAndPicks) {
   expect_fills("categorical", Categorical({0.2, 1.5, 0.0, 0.01}));
-  expect_made_fills("pick from a View", [](auto& side) { return Pick(side.input(reals(1001))); });
+  Tested tested;
+  Reference reference;
+  expect_fills("pick from a View", Pick(tested.input(reals(1001))), Pick(reference.input(reals(1001))));
 }
 
 template <class T>

@@ -1,3 +1,4 @@
+#include "fills.hpp"
 #include "inputs.hpp"
 
 namespace kybos::test::parity {
