@@ -87,4 +87,7 @@ class BitTile {
 /// Four blocks of Philox4x32 for each thread.
 inline constexpr int tile_bits = 1 << 17;
 
+/// A fill has room for seven, over which to spread what each team does before its first block.
+inline constexpr int fill_tile_bits = 7 << 15;
+
 }  // namespace kybos::detail

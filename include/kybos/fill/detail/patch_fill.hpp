@@ -20,7 +20,7 @@ struct Sheet {
   i64 minor_stride = 1;
 
   /// Rows across memory are taken this many at once.
-  static constexpr int least_rows = 32;
+  static constexpr int least_rows = 64;
 
   /// A row along memory does not pass `longest_row`, which is a product of the array's last extents.
   Sheet(const Shape<Rank>& shape, i64 longest_row) {
@@ -53,7 +53,7 @@ class FillPatches {
   using Core = typename G::Core;
   using T = typename D::result_type;
   using Pack = StorePack<T>;
-  using Tile = BitTile<tile_bits>;
+  using Tile = BitTile<fill_tile_bits>;
   static constexpr int most_lines = 128;
 
  public:
@@ -137,36 +137,55 @@ class FillPatches {
     });
   }
 
+  /// A patch's run in the minor direction: some single elements, whole packs, and single ones again.
+  struct Strip {
+    T* data;
+    int major, head, packs;
+    int item;  // of those that the threads take in it
+  };
+
+  /// Calls work(strip) for each of `items` in each strip.
+  template <class Member, class Work>
+  KYBOS_INLINE void for_strips(const Member& team, const Patch& patch, int items, const Work& work) const {
+    const bool across = sheet_.across;
+    const int length = across ? patch.height : patch.width;
+    T* const corner = data_ + (across ? patch.row : patch.column) * sheet_.minor_stride;
+    spread(team, (across ? patch.width : patch.height) * items, [&](int slot) KYBOS_INLINE_LAMBDA {
+      const auto major = static_cast<int>(static_cast<unsigned>(slot) / static_cast<unsigned>(items));
+      T* const data = corner + sheet_.major.offset((across ? patch.column : patch.row) + major);
+      const int head = smaller(ragged_ ? -Pack::before(data) & (Pack::length - 1) : 0, length);
+      work(Strip{data, major, head, packed_ ? (length - head) / Pack::length : 0, slot - major * items});
+    });
+  }
+
   KYBOS_ALLOW_HOST_TYPES
   template <class Member>
   KYBOS_INLINE void store(const Member& team, const Shared& shared, const Patch& patch) const {
-    const bool across = sheet_.across;
-    const int length = across ? patch.height : patch.width;
-    const auto packs =
-        static_cast<unsigned>((length + (ragged_ ? 2 : 1) * (Pack::length - 1)) / Pack::length);
-    T* const corner = data_ + (across ? patch.row : patch.column) * sheet_.minor_stride;
-    together(team, (across ? patch.width : patch.height) * static_cast<int>(packs),
-             [&](int slot) KYBOS_INLINE_LAMBDA {
-               const auto major = static_cast<int>(static_cast<unsigned>(slot) / packs);
-               T* const line = corner + sheet_.major.offset((across ? patch.column : patch.row) + major);
-               const int first = static_cast<int>(static_cast<unsigned>(slot) % packs) * Pack::length -
-                                 (ragged_ ? Pack::before(line) : 0);
-               const bool whole = packed_ && first >= 0 && first + Pack::length <= length;
-               Pack pack;
-               for (int k = 0; k < Pack::length; ++k) {
-                 const int minor = first + k;
-                 if (static_cast<unsigned>(minor) >= static_cast<unsigned>(length)) continue;
-                 const int r = across ? minor : major;
-                 const int c = across ? major : minor;
-                 auto reader = shared.tile.reader(shared.starts[joined_ ? 0 : r] +
-                                                  (joined_ ? r * patch.width + c : c) * draws_.bits());
-                 T value = draw_one(draws_.distribution, draws_.bits(), reader,
-                                    [&](int /*used*/) { return draws_.at(element(patch, r, c)); });
-                 pack.push(value);
-                 if (!whole) line[minor * sheet_.minor_stride] = static_cast<T&&>(value);
-               }
-               if (whole) pack.store(line + first);
-             });
+    const int row_bits = joined_ ? patch.width * draws_.bits() : 0;
+    const auto draw = [&](int major, int minor) KYBOS_INLINE_LAMBDA {
+      const int r = sheet_.across ? minor : major;
+      const int c = sheet_.across ? major : minor;
+      auto reader = shared.tile.reader(shared.starts[joined_ ? 0 : r] + r * row_bits + c * draws_.bits());
+      return draw_one(draws_.distribution, draws_.bits(), reader,
+                      [&](int /*used*/) { return draws_.at(element(patch, r, c)); });
+    };
+    const int length = sheet_.across ? patch.height : patch.width;
+    if constexpr (Pack::holds_type) {
+      for_strips(
+          team, patch, packed_ ? length / Pack::length : 0, [&](const Strip& strip) KYBOS_INLINE_LAMBDA {
+            if (strip.item >= strip.packs) return;
+            const int first = strip.head + strip.item * Pack::length;
+            Pack::template store<(static_bits<D> > 0)>(
+                strip.data + first, [&](int k) KYBOS_INLINE_LAMBDA { return draw(strip.major, first + k); });
+          });
+    }
+    const int most_singles =
+        packed_ ? smaller(length % Pack::length + (ragged_ ? Pack::length : 0), length) : length;
+    for_strips(team, patch, most_singles, [&](const Strip& strip) KYBOS_INLINE_LAMBDA {
+      const int minor = strip.item < strip.head ? strip.item : strip.item + strip.packs * Pack::length;
+      if (minor < length) strip.data[minor * sheet_.minor_stride] = draw(strip.major, minor);
+    });
+    team.team_barrier();
   }
 
   Draws<G, D> draws_;

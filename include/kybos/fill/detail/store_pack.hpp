@@ -21,23 +21,28 @@ class StorePack {
   /// How many elements of its pack lie before this one.
   KYBOS_INLINE static int before(const T* data) { return static_cast<int>(address(data) % 16 / sizeof(T)); }
 
-  /// The elements move, since an index would put them in local memory.
-  KYBOS_INLINE void push(const T& value) {
-    if constexpr (holds_type) {
-      Unsigned<T> bits;
-      std::memcpy(&bits, &value, sizeof bits);
-      bits_ = bits_ >> 1 >> (width<T> - 1) | u128{bits} << (128 - width<T>);
+  /// Stores next(k) for each element k. `Light` work is copied for each, so that its shifts are constants.
+  template <bool Light, class Next>
+  KYBOS_INLINE static void store(T* to, const Next& next) {
+    u128 bits = 0;
+    if constexpr (Light) {
+      KYBOS_UNROLL
+      for (int k = 0; k < length; ++k) bits = pushed(bits, next(k));
+    } else {
+      for (int k = 0; k < length; ++k) bits = pushed(bits, next(k));
     }
-  }
-
-  KYBOS_INLINE void store(T* to) const {
-    store_aligned<16>(to, Words<u64, 2>{static_cast<u64>(bits_), static_cast<u64>(bits_ >> 64)});
+    store_aligned<16>(to, Words<u64, 2>{static_cast<u64>(bits), static_cast<u64>(bits >> 64)});
   }
 
  private:
   KYBOS_INLINE static std::uintptr_t address(const T* data) { return reinterpret_cast<std::uintptr_t>(data); }
 
-  u128 bits_ = 0;
+  /// The elements move, since an index would put them in local memory.
+  KYBOS_INLINE static u128 pushed(u128 pack, const T& value) {
+    Unsigned<T> bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    return pack >> 1 >> (width<T> - 1) | u128{bits} << (128 - width<T>);
+  }
 };
 
 }  // namespace kybos::detail

@@ -16,7 +16,7 @@ class FillStretches {
   static constexpr int pack_length = may_pack ? Pack::length : 1;
 
  public:
-  using Shared = BitTile<tile_bits, static_bits<D> % (128 / pack_length) == 0>;
+  using Shared = BitTile<fill_tile_bits, static_bits<D> % (128 / pack_length) == 0>;
 
   static constexpr unsigned most_registers = static_bits<D> > 0 && may_pack ? 64 : 128;
 
@@ -48,9 +48,9 @@ class FillStretches {
       spread(team, packs, [&](int p) KYBOS_INLINE_LAMBDA {
         const int j = head + p * pack_length;
         auto reader = tile.reader(start + j * draws_.bits());
-        Pack pack;
-        for (int k = 0; k < pack_length; ++k) pack.push(draws_.read(reader, first + j + k));
-        pack.store(out_.data + first + j);
+        Pack::template store<(static_bits<D> > 0)>(out_.data + first + j, [&](int k) KYBOS_INLINE_LAMBDA {
+          return draws_.read(reader, first + j + k);
+        });
       });
     }
     spread(team, count - packs * pack_length, [&](int single) KYBOS_INLINE_LAMBDA {
