@@ -100,13 +100,10 @@ TEST(GumbelForms, AWorkspaceSavesAllocationsAndKernelsAreLabelled) {
   const auto call = [&] {
     return gumbel_top_k_fill(Exec(), Philox4x32(1), logits.view, top.view, workspace);
   };
-  const auto taken = [](const Events& events) {
-    return std::ranges::count(events.allocations, "kybos::workspace");
-  };
-  EXPECT_GT(taken(Events::during(call)), 0);
+  EXPECT_EQ(Events::during(call).allocations.at(0), "kybos::workspace");
   const Events again = Events::during(call);
-  EXPECT_EQ(taken(again), 0);
-  for (const std::string& label : again.allocations) EXPECT_TRUE(label.starts_with("Kokkos::")) << label;
+  EXPECT_EQ(again.allocations, Labels{});
+  EXPECT_EQ(again.reductions, 1U);
   EXPECT_EQ(again.kernels, Labels(detail::Tiled<Exec> ? 4 : 2, "kybos::sampling"));
 }
 

@@ -142,7 +142,7 @@ KYBOS_FUNCTION Runs runs_of_width(const Crew<Exec>& crew, i64 count, i64 columns
 template <class Exec, Real T>
 KYBOS_FUNCTION void refuse_invalid_logits(const Crew<Exec>& crew, const Matrix<const T>& logits) {
   const auto bad =
-      crew.template reduce<FirstBad<T>>(crew.runs(logits.size(), 1 << 16), FindInvalidLogit<T>{logits});
+      crew.template reduce<FirstBad<T>>(crew.long_runs(logits.size(), 1 << 16), FindInvalidLogit<T>{logits});
   if (bad.found())
     fail_at_logit(crew.call(), bad.index / logits.columns, bad.index % logits.columns, bad.value);
 }
@@ -162,7 +162,7 @@ template <class Exec, Real T>
 KYBOS_FUNCTION void check_logits(const Crew<Exec>& crew, const Matrix<const T>& logits, i64 needed) {
   if (logits.rows == 0) return;
   const auto seen =
-      crew.template reduce<Findings>(crew.runs(logits.size(), 1 << 16), SurveyLogits<T>(logits));
+      crew.template reduce<Findings>(crew.long_runs(logits.size(), 1 << 16), SurveyLogits<T>(logits));
   if (seen.invalid) refuse_invalid_logits(crew, logits);
   if (seen.masked || logits.columns < needed) refuse_sparse_rows(crew, logits, needed);
 }

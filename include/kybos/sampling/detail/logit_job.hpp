@@ -1,6 +1,7 @@
 // What one of the Gumbel calls is to do, and how its rows are cut up. Nothing here uses Kokkos.
 #pragma once
 
+#include <kybos/core/detail/aligned.hpp>
 #include <kybos/core/detail/function_ref.hpp>
 #include <kybos/core/detail/lanes.hpp>
 
@@ -54,10 +55,7 @@ struct IndexMatrix {
  private:
   template <class U>
   KYBOS_INLINE void put(i64 row, i64 column, i64 index) const {
-    struct __attribute__((may_alias)) Item {  // nvcc would make a memcpy into stores of bytes
-      U value;
-    };
-    reinterpret_cast<Item*>(&bytes(row, column))->value = static_cast<U>(index);
+    store_aligned<sizeof(U)>(&bytes(row, column), static_cast<U>(index));
   }
 };
 
@@ -122,8 +120,11 @@ struct LogitJob {
 
   /// Writes a row's draw. A one-hot row is zero until then.
   KYBOS_INLINE void announce(i64 row, i64 column) const {
-    if (goal == Goal::indices) return indices.set(row, 0, column);
-    out(row, column) = 1;
+    if (goal == Goal::indices) {
+      indices.set(row, 0, column);
+    } else {
+      out(row, column) = 1;
+    }
   }
 
   /// The number of an entry's noise among the call's draws.

@@ -56,7 +56,7 @@ template <class G, Real T>
 struct ListMerge {
   static constexpr int fan_bits = 3;
 
-  struct Shared {};
+  using Shared = NoScratch;
 
   StreamNoise<G, T> noise;
   IndexMatrix indices;

@@ -20,6 +20,8 @@ struct LogitVerdict {
 template <Real T>
 class TileCheck {
  public:
+  static constexpr unsigned most_registers = 64;
+
   struct Shared {
     i64 counts[tile_slots];
   };

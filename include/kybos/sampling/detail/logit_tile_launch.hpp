@@ -1,7 +1,7 @@
 // Runs a Gumbel call on an instance that works in tiles.
 //
 // The check and the work each have `passes()`, which are cut into `tiles(pass)`, and `run` does one tile. The
-// passes of the work's `sequel()` follow, in a kernel that needs fewer registers.
+// passes of the work's `sequel()` follow, in a kernel of their own.
 #pragma once
 
 #include <kybos/sampling/detail/logit_arguments.hpp>
@@ -15,6 +15,7 @@ namespace kybos::detail {
 template <class Work>
 struct LogitPass {
   using Shared = typename Work::Shared;
+  static constexpr unsigned most_registers = detail::most_registers<Work>;
 
   Work work;
   int pass;

@@ -13,6 +13,7 @@ template <Real T>
 struct TileShares {
   static constexpr int cells = per_sector<T> * piece_columns;
   static constexpr int lanes = sum_lanes<T>;
+  static constexpr unsigned most_registers = 64;
 
   struct Scaling {
     T factor, top, leaders_upstream;
