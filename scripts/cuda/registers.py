@@ -11,7 +11,7 @@ from rounding import fusable, inexact
 # Kernels of single small calls, and the ordering's fallback.
 COLD = re.compile(r"OneTeam|Bins")
 CONTIGUOUS_FILL = re.compile(r"FillStretches")
-# Kokkos's reductions and scans keep a volatile word of their own on the stack.
+# Kokkos's own part of a reduction or a scan has this much stack.
 JOINING = re.compile(r"Parallel(?:Reduce|Scan)")
 JOINING_STACK = 8
 

@@ -48,7 +48,7 @@ def check_device_side(nvcc: Nvcc, source: Path, *flags: str) -> None:
 def check_both_sides(nvcc: Nvcc, source: Path, *flags: str) -> None:
     """A kernel that only the host's side instantiates gets no stub. It would link, and fail when launched."""
     with NamedTemporaryFile(suffix=".o") as compiled:
-        nvcc(source, *UNOPTIMISED, *flags, "-c", "-o", compiled.name)
+        nvcc(source, *UNOPTIMISED, *flags, "--no-compress", "-c", "-o", compiled.name)
         symbols = run("nm", "--demangle", "--no-recurse-limit", "--defined-only", compiled.name)
     launches, stubs = LAUNCH.findall(symbols), STUB.findall(symbols)
     if len(launches) > len(stubs):

@@ -24,9 +24,10 @@ G fill_by_team(const G& rng, const D& distribution, const V& view) {
   return to_vector(next)[0];
 }
 
-/// The loop that a device runs, whatever the execution space.
+/// The loop that a device runs for wide draws, whatever the execution space.
 template <class G, class D, class V>
 void fill_in_runs(const G& rng, const D& distribution, const V& view) {
+  if (view.size() == 0) return;  // as rand_fill does
   const detail::FillInRuns<G, D, detail::ElementsOf<V>> job({rng, distribution}, detail::elements_of(view),
                                                             1);
   Kokkos::parallel_for(detail::range_policy(Exec(), job.runs()), job);
