@@ -81,7 +81,7 @@ class BitTile {
  private:
   KYBOS_INLINE static constexpr unsigned slot(unsigned word) { return Spaced ? word + word / 32 : word; }
 
-  alignas(16) u32 words_[Capacity / 32 + (Spaced ? Capacity / 1024 : 0) + 4];
+  alignas(16) u32 words_[unsigned{Capacity / 32 + (Spaced ? Capacity / 1024 : 0) + 4}];
 };
 
 /// Four blocks of Philox4x32 for each thread.
