@@ -4,6 +4,7 @@
 #include <kybos/fill/detail/host_fill.hpp>
 #include <kybos/fill/detail/mapped_fill.hpp>
 #include <kybos/fill/detail/patch_fill.hpp>
+#include <kybos/fill/detail/run_fill.hpp>
 #include <kybos/fill/detail/stretch_fill.hpp>
 #include <kybos/fill/detail/vector_rows.hpp>
 
@@ -11,35 +12,6 @@ namespace kybos::detail {
 
 /// Short enough to need no heap as a std::string.
 inline constexpr const char* fill_label = "kybos::fill";
-
-/// Draws `first` to `last - 1`, as a device thread writes them.
-template <class G, class D, class Out>
-KYBOS_INLINE void fill_run(const Draws<G, D>& draws, i64 first, i64 last, const Out& out) {
-  draws.write_from_registers(first, last, out);
-}
-
-/// From this many bits on, a thread that makes its own blocks wastes few.
-inline constexpr int unshared_bits = 512;
-
-/// A fill cut into short runs of draws, one for each device thread. It needs no scratch.
-template <class G, class D, class Out>
-struct FillInRuns {
-  Draws<G, D> draws;
-  Out out;
-  i64 run_length;
-
-  KYBOS_ALLOW_HOST_TYPES
-  KYBOS_INLINE FillInRuns(const Draws<G, D>& all, const Out& to, i64 threads)
-      : draws(all),
-        out(to),
-        run_length(smaller(groups_of(unshared_bits, all.bits()), groups_of(to.size(), threads))) {}
-
-  KYBOS_INLINE i64 runs() const { return groups_of(out.size(), run_length); }
-
-  KYBOS_INLINE void operator()(i64 run) const noexcept {
-    fill_run(draws, run * run_length, smaller((run + 1) * run_length, out.size()), out);
-  }
-};
 
 template <Instance Exec>
 auto range_policy(const Exec& exec, i64 count) {

@@ -171,13 +171,13 @@ class FillPatches {
     };
     const int length = sheet_.across ? patch.height : patch.width;
     if constexpr (Pack::holds_type) {
-      for_strips(
-          team, patch, packed_ ? length / Pack::length : 0, [&](const Strip& strip) KYBOS_INLINE_LAMBDA {
-            if (strip.item >= strip.packs) return;
-            const int first = strip.head + strip.item * Pack::length;
-            Pack::template store<(static_bits<D> > 0)>(
-                strip.data + first, [&](int k) KYBOS_INLINE_LAMBDA { return draw(strip.major, first + k); });
-          });
+      for_strips(team, patch, packed_ ? length / Pack::length : 0,
+                 [&](const Strip& strip) KYBOS_INLINE_LAMBDA {
+                   if (strip.item >= strip.packs) return;
+                   const int first = strip.head + strip.item * Pack::length;
+                   const auto next = [&](int k) KYBOS_INLINE_LAMBDA { return draw(strip.major, first + k); };
+                   Pack::template of<(static_bits<D> > 0)>(next).store(strip.data + first);
+                 });
     }
     const int most_singles =
         packed_ ? smaller(length % Pack::length + (ragged_ ? Pack::length : 0), length) : length;

@@ -16,33 +16,39 @@ class StorePack {
   static constexpr int length = holds_type ? 16 / sizeof(T) : 1;
 
   /// Whether packs can be stored among the elements that follow this one in memory.
-  static bool suits(const T* data) { return holds_type && address(data) % sizeof(T) == 0; }
+  KYBOS_INLINE static bool suits(const T* data) { return holds_type && address(data) % sizeof(T) == 0; }
 
   /// How many elements of its pack lie before this one.
   KYBOS_INLINE static int before(const T* data) { return static_cast<int>(address(data) % 16 / sizeof(T)); }
 
-  /// Stores next(k) for each element k. `Light` work is copied for each, so that its shifts are constants.
+  /// The elements move, since an index would put them in local memory.
+  KYBOS_INLINE void push(const T& value) {
+    Unsigned<T> bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    bits_ = bits_ >> 1 >> (width<T> - 1) | u128{bits} << (128 - width<T>);
+  }
+
+  KYBOS_INLINE void store(T* to) const {
+    store_aligned<16>(to, Words<u64, 2>{static_cast<u64>(bits_), static_cast<u64>(bits_ >> 64)});
+  }
+
+  /// Of next(k) for each element k. `Light` work is copied for each, so that its shifts are constants.
   template <bool Light, class Next>
-  KYBOS_INLINE static void store(T* to, const Next& next) {
-    u128 bits = 0;
+  KYBOS_INLINE static StorePack of(const Next& next) {
+    StorePack pack;
     if constexpr (Light) {
       KYBOS_UNROLL
-      for (int k = 0; k < length; ++k) bits = pushed(bits, next(k));
+      for (int k = 0; k < length; ++k) pack.push(next(k));
     } else {
-      for (int k = 0; k < length; ++k) bits = pushed(bits, next(k));
+      for (int k = 0; k < length; ++k) pack.push(next(k));
     }
-    store_aligned<16>(to, Words<u64, 2>{static_cast<u64>(bits), static_cast<u64>(bits >> 64)});
+    return pack;
   }
 
  private:
   KYBOS_INLINE static std::uintptr_t address(const T* data) { return reinterpret_cast<std::uintptr_t>(data); }
 
-  /// The elements move, since an index would put them in local memory.
-  KYBOS_INLINE static u128 pushed(u128 pack, const T& value) {
-    Unsigned<T> bits;
-    std::memcpy(&bits, &value, sizeof bits);
-    return pack >> 1 >> (width<T> - 1) | u128{bits} << (128 - width<T>);
-  }
+  u128 bits_ = 0;
 };
 
 }  // namespace kybos::detail

@@ -48,9 +48,8 @@ class FillStretches {
       spread(team, packs, [&](int p) KYBOS_INLINE_LAMBDA {
         const int j = head + p * pack_length;
         auto reader = tile.reader(start + j * draws_.bits());
-        Pack::template store<(static_bits<D> > 0)>(out_.data + first + j, [&](int k) KYBOS_INLINE_LAMBDA {
-          return draws_.read(reader, first + j + k);
-        });
+        const auto next = [&](int k) KYBOS_INLINE_LAMBDA { return draws_.read(reader, first + j + k); };
+        Pack::template of<(static_bits<D> > 0)>(next).store(out_.data + first + j);
       });
     }
     spread(team, count - packs * pack_length, [&](int single) KYBOS_INLINE_LAMBDA {
