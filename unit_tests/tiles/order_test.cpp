@@ -87,6 +87,18 @@ TEST(TileOrder, TakesAnyMixOfSegments) {
   expect_segments({0, tile, 0});
 }
 
+TEST(TileOrder, FindsRepeatedIdsThatOverflowALeaf) {
+  const Streams<Philox4x32> streams = streams_next(some_rng(1)).value;
+  for (const int64_t distinct : Indices{1, 3, 1000}) {
+    Indices ids = iota(30000);
+    for (int64_t& id : ids) id %= distinct;
+    const Array<int64_t> view = to_array(ids);
+    EXPECT_INVALID(keyed_shuffle_inplace(Exec(), streams, to_array(Indices{0, 30000}), view),
+                   "has that id too");
+    EXPECT_EQ(to_vector(view), ids);
+  }
+}
+
 TEST(TileOrder, MovesRowsOfAnyWidthAndLayoutTogether) {
   using Odd = Words<std::uint16_t, 3>;
   for (const auto& [n, width] : {std::pair<int64_t, int64_t>{900, 3}, {900, 40}, {5000, 3}}) {

@@ -39,6 +39,22 @@ TEST(TileWeights, RaceWithAnyLengthOfShortlist) {
   }
 }
 
+TEST(TileWeights, RaceAmongTiesThatOverflowALeaf) {
+  // Beside these masks the noise is lost, so they follow the others in the order of their indices.
+  std::vector<double> logs(9000, -1e30);
+  Indices masked;
+  for (int64_t i = 0; i < 9000; ++i) {
+    if (i % 100 == 0) logs[i] = 0;
+    if (i % 100 != 0) masked.push_back(i);
+  }
+  const Array<int64_t> sample("sample", 9000);
+  const Array<double> given = to_array(logs);
+  static_cast<void>(
+      randsample_fill(Exec(), some_rng(2), Range<int64_t>(0, 8999), LogWeights(given), sample, Replace::no));
+  const Indices order = to_vector(sample);
+  EXPECT_EQ(Indices(order.begin() + 90, order.end()), masked);
+}
+
 TEST(TileWeights, AreCheckedBeforeAnyWrite) {
   for (const int64_t n : Indices{52, 5000}) {
     std::vector<double> weights(n, 0);

@@ -32,19 +32,26 @@ class WeightTables {
 
     template <class Source>
     KYBOS_INLINE Index sample(Source& source) const {
+      if constexpr (!on_host) check();
       return static_cast<Index>(table()(source.take(bits())));
     }
 
     KYBOS_INLINE void check_drawable() const {
-      if (detail::thread_reaches<Space>() && !is_drawable())
-        detail::fail("WeightTables", "row", row_, "it has no positive weight to draw");
+      if constexpr (on_host || detail::compiling_device_code) check();
     }
 
    private:
     friend class WeightTables;
     friend detail::WeightFunctions<Row, Index>;
 
+    /// If not, the host cannot check a row before a fill without waiting, so each draw does.
+    static constexpr bool on_host = detail::can_access<typename Space::execution_space, Kokkos::HostSpace>;
+
     KYBOS_INLINE static constexpr const char* name() { return "WeightTables"; }
+
+    KYBOS_INLINE void check() const {
+      if (!is_drawable()) detail::fail(name(), "row", row_, "it has no positive weight to draw");
+    }
 
     KYBOS_INLINE Row(const detail::RowSearches& all, std::int64_t row) : all_(all), row_(row) {}
 

@@ -1,6 +1,6 @@
 // Deals elements into piles, in one buffer. A job has these members:
 //
-//   Keys keys                              as in sampling/detail/order.hpp
+//   Keys keys                              as in sampling/detail/keys.hpp
 //   i64 pile(u64 key)
 //   void put(i64 i, u64 key, i64 slot)     stores element i
 #pragma once

@@ -108,8 +108,8 @@ concept Replaceable =
 
 /// A new array like an old one. An empty View takes its other extents from the rank `model`, unless that is
 /// -1.
-template <class A>
-A like_but_rows(Group& group, const A& old, i64 rows, i64 model) {
+template <class Exec, class A>
+A like_but_rows(Group& group, const Exec& exec, const A& old, i64 rows, i64 model) {
   if constexpr (AnyView<A>) {
     std::array<std::size_t, A::rank_dynamic()> extents{};
     for (unsigned r = 0; r < extents.size(); ++r) extents[r] = old.extent(r);
@@ -119,9 +119,14 @@ A like_but_rows(Group& group, const A& old, i64 rows, i64 model) {
     }
     extents[0] = static_cast<std::size_t>(rows);
     const std::string label = old.is_allocated() ? old.label() : std::string("kybos::") + group.call();
-    const A view = std::apply(
-        [&](auto... each) { return A(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), each...); },
-        extents);
+    const auto made = [&](auto... each) {
+      if constexpr (Instance<Exec>) {
+        return A(Kokkos::view_alloc(exec, label, Kokkos::WithoutInitializing), each...);
+      } else {
+        return A(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), each...);
+      }
+    };
+    const A view = std::apply(made, extents);
     if constexpr (std::is_same_v<typename A::memory_space, Kokkos::HostSpace>)
       prefer_huge_pages(view.data(), view.span() * sizeof(typename A::value_type));
     return view;
@@ -142,7 +147,10 @@ auto replacing(Group& group, const Crew<Exec>& crew, std::tuple<A&...> old, cons
   const i64 rows = rows_for(all.sum);
   const auto model = static_cast<i64>(all.largest);
   auto fresh = std::apply(
-      [&](const auto&... each) { return std::tuple<A...>{like_but_rows(group, each, rows, model)...}; }, old);
+      [&](const auto&... each) {
+        return std::tuple<A...>{like_but_rows(group, crew.exec(), each, rows, model)...};
+      },
+      old);
   const auto result = work(arrays_among(fresh));
   wait_for(crew);
   group.agree();

@@ -44,7 +44,9 @@ struct EvenedKeys {
     const int shift = top != 0 ? 32 + bit_length(top) : bit_length(static_cast<u64>(span) >> 32);
     const u64 fraction = to_integer(0x1p32 * to_real(static_cast<u64>((key - low).low() >> shift)) /
                                     to_real(static_cast<u64>(span >> shift) + 1));
-    return (cells > 1 ? (edges[c] << 32) + fraction * (edges[c + 1] - edges[c]) : fraction) * scale;
+    if (cells == 1) return fraction * scale;
+    // Each cell counts one more, so that the keys of one which the histogram missed do not tie.
+    return (((edges[c] + static_cast<u64>(c)) << 32) + fraction * (edges[c + 1] - edges[c] + 1)) * scale;
   }
 
   template <class T, class IndexOf>
@@ -55,6 +57,12 @@ struct EvenedKeys {
     } else {
       keys.settle(items, count, [list, index_of](T item) { return list[index_of(item)].index; });
     }
+  }
+
+  KYBOS_INLINE bool precedes(i64 a, i64 b) const
+    requires Keys::weighted
+  {
+    return found.list[a] < found.list[b];
   }
 
   /// One step of the search for a key's cell.
@@ -111,7 +119,7 @@ KYBOS_FUNCTION const u64* order_candidates(Crew<Exec>& crew, const Keys& keys,
     even.cuts = crew.template take<typename Keys::Key>(even.cells);
     even.samples = count / groups_of(count, 64 * even.cells);
     even.edges = crew.take_counters(even.cells + 1);
-    even.scale /= static_cast<u64>(even.samples);
+    even.scale /= static_cast<u64>(even.samples + even.cells);
     crew.for_runs(crew.runs(even.cells, 64), typename Evened::Cut{even});
     crew.for_runs(crew.runs(even.samples, even.samples), typename Evened::Count{even});
     crew.scan(even.edges, even.cells + 1);

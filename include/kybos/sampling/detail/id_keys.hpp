@@ -74,7 +74,7 @@ template <class Exec, class Core>
 struct IdKeys {
   typename Core::Key key;
   Naturals ids;
-  u64* repeat;  // the complement of the first index whose id stands twice in a segment, or 0
+  u64* repeat;  // the complement of the first index that was found to repeat an id of its segment, or 0
 
   KYBOS_INLINE u64 operator()(i64 i) const {
     return StreamId<Core>{key, static_cast<u64>(ids[i])}.block(
@@ -106,6 +106,13 @@ struct IdKeys {
       for (i64 j = 0; j < length; ++j) first = larger(first, ~static_cast<u64>(index_of(run[j])));
       Crew<Exec>::raise(repeat, first);
     });
+  }
+
+  KYBOS_INLINE bool reports_repeat(i64 a, i64 b) const {
+    if (ids[a] != ids[b]) return false;
+    if (const u64 first = ~static_cast<u64>(smaller(a, b)); first > Kokkos::atomic_load(repeat))
+      Crew<Exec>::raise(repeat, first);
+    return true;
   }
 
   /// For Crew::reduce.

@@ -3,7 +3,9 @@
 //   u64 operator()(i64 i) const;                    the key of element i
 //   void write(i64 first, int count, u64* keys);    optional: the same for many
 //   void settle(T* items, i64 count, index_of);     puts items, whose keys may tie, in their final order
-//   static constexpr bool roughly_even;             optional: their density may be twice the mean in places
+//   bool precedes(i64 a, i64 b) const;              optional: that order as a comparison, for long ties
+//   bool reports_repeat(i64 a, i64 b) const;        optional: whether two that tie make the call fail
+//   static constexpr bool roughly_even;             optional: they may crowd in places
 #pragma once
 
 #include <kybos/core/detail/integers.hpp>

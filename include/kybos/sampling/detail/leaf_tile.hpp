@@ -95,41 +95,4 @@ class LeafTile {
   u32 ends_[tile_keys / 2];
 };
 
-/// A leaf that overflows the tile, as only uneven keys are likely to make one, is sorted where it lies. This
-/// is Batcher's bitonic sort, in the form whose comparisons all ascend, and which so takes any length.
-template <class Member, class Keys>
-KYBOS_INLINE SortedLeaf sort_overflowing(const Member& team, const Keys& keys, const Dealt& dealt, u32 first,
-                                         int count) {
-  u32* const slots = dealt.slots + first;
-  const auto word = [&](i64 j) { return dealt.words[slots[j]]; };
-  if (dealt.fine_bits == 0) together(team, count, [&](int j) { slots[j] = first + static_cast<u32>(j); });
-  for (int top = 0; (count - 1) >> top != 0; ++top) {
-    for (int bit = top; bit >= 0; --bit) {
-      const int flip = bit == top ? static_cast<int>(low_mask(top + 1)) : 1 << bit;
-      together(team, count, [&](int j) {
-        if (const int other = j ^ flip; j < other && other < count && word(other) < word(j))
-          exchange_values(slots[j], slots[other]);
-      });
-    }
-  }
-
-  // Each thread takes the runs of ties that start in its part.
-  const auto end_of_tie = [&](int j, int limit) {
-    while (j > 0 && j < limit && (word(j) ^ word(j - 1)) <= dealt.index_mask()) ++j;
-    return j;
-  };
-  const OwnRun own(team, count);
-  int from = end_of_tie(own.first, own.last);
-  const int last = from < own.last ? end_of_tie(own.last, count) : from;
-  team.team_barrier();
-  while (from < last) {
-    const int to = end_of_tie(from + 1, last);
-    for (int j = from; j < to; ++j) slots[j] = static_cast<u32>(word(j) & dealt.index_mask());
-    if (to - from > 1) settle_indices(keys, slots + from, static_cast<u32>(to - from));
-    from = to;
-  }
-  team.team_barrier();
-  return {first, count, slots};
-}
-
 }  // namespace kybos::detail

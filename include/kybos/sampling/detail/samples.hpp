@@ -5,6 +5,7 @@
 #include <kybos/sampling/detail/population.hpp>
 #include <kybos/sampling/detail/rows.hpp>
 #include <kybos/sampling/detail/shortlist.hpp>
+#include <kybos/sampling/detail/small_race.hpp>
 #include <kybos/sampling/detail/weight_search.hpp>
 #include <kybos/sampling/detail/with_weights.hpp>
 

@@ -2,7 +2,7 @@
 // team sorts each, and hands it to `finish(team, leaf, spare)`, which may use that tile of spare words.
 #pragma once
 
-#include <kybos/sampling/detail/leaf_tile.hpp>
+#include <kybos/sampling/detail/overflowing_leaf.hpp>
 
 namespace kybos::detail {
 
@@ -48,7 +48,7 @@ struct SortLeaves {
       const auto count = static_cast<int>(dealt.leaf_ends[number] - first);
       if (first >= wanted) return;
       leaf = count <= tile_keys ? tile.load_dealt(team, dealt, first, count)
-                                : sort_overflowing(team, keys, dealt, first, count);
+                                : OverflowingLeaf<Keys>(keys, dealt, first, count).sort(team);
     } else {
       const i64 low = segments.first_from(number * stretch);
       leaf = tile.load_segments(team, keys, segments, low, segments.first_from((number + 1) * stretch, low));
