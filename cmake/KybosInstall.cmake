@@ -1,4 +1,4 @@
-# The package that find_package(Kybos) reads.
+# The package that find_package(Kybos) reads, and the archive of it that cpack makes.
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Kybos")
 
@@ -6,6 +6,12 @@ install(TARGETS kybos kybos_compiled EXPORT KybosTargets)
 if(Kybos_ENABLE_MPI)
   install(TARGETS kybos_mpi kybos_mpi_compiled EXPORT KybosTargets)
 endif()
+set(kernels OFF) # since the option may be empty
+if(Kybos_ENABLE_KERNELS)
+  set(kernels ON)
+  install(TARGETS kybos_kernels EXPORT KybosTargets)
+endif()
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/Kybos")
 install(DIRECTORY include/kybos TYPE INCLUDE)
 install(EXPORT KybosTargets NAMESPACE Kybos:: DESTINATION "${package_dir}")
 
@@ -13,3 +19,11 @@ configure_package_config_file(cmake/KybosConfig.cmake.in KybosConfig.cmake INSTA
 write_basic_package_version_file(KybosConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/KybosConfig.cmake" "${PROJECT_BINARY_DIR}/KybosConfigVersion.cmake"
         DESTINATION "${package_dir}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/([.]git/|[.]deps/|build[^/]*/)")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

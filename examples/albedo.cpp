@@ -3,11 +3,7 @@
 // bits on any number of threads.
 #include <kybos/kybos.hpp>
 
-#include <charconv>
-#include <cinttypes>
-#include <cmath>
-#include <cstdio>
-#include <string_view>
+#include "support/run.hpp"
 
 namespace {
 
@@ -15,6 +11,7 @@ using namespace kybos;
 
 constexpr double survival = 0.9;
 constexpr double exact = 0.414947;  // 1 - sqrt(1 - survival) H(1), with Chandrasekhar's H-function
+constexpr std::int64_t batch = 1 << 22;
 
 /// The cosine at which the particle leaves, or 0 if it is absorbed. Depths are in mean free paths.
 KOKKOS_FUNCTION double follow(StatefulRNG<Philox4x32> r) {
@@ -29,48 +26,44 @@ KOKKOS_FUNCTION double follow(StatefulRNG<Philox4x32> r) {
   }
 }
 
-struct Tally {
-  std::int64_t reflected = 0;
-  std::uint64_t digest = 0;  // of who left at which angle
-};
-
-/// Integer sums do not depend on their order, as floating-point ones would.
-Tally simulate(std::int64_t particles) {
+bool simulate(std::int64_t particles) {
   StatefulRNG g(Philox4x32(42));
   const auto streams = g.streams();
-  Tally tally;
-  Kokkos::parallel_reduce(
-      "albedo", Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>(0, particles),
-      KOKKOS_LAMBDA(std::int64_t id, std::int64_t& reflected, std::uint64_t& digest) {
-        const double cosine = follow(streams(id));
-        reflected += cosine > 0 ? 1 : 0;
-        digest += Kokkos::bit_cast<std::uint64_t>(cosine) * static_cast<std::uint64_t>(2 * id + 1);
-      },
-      tally.reflected, tally.digest);
-  return tally;
-}
+  const Kokkos::Timer timer;
+  example::ProgressMeter meter(particles);
+  // Integer sums do not depend on their order, as floating-point ones would.
+  std::int64_t reflected = 0;
+  std::uint64_t digest = 0;
+  for (std::int64_t first = 0; first < particles; first += batch) {
+    std::int64_t count = 0;
+    std::uint64_t terms = 0;
+    Kokkos::parallel_reduce(
+        "albedo", example::Each(first, std::min(first + batch, particles)),
+        KOKKOS_LAMBDA(std::int64_t id, std::int64_t& own_count, std::uint64_t& own_terms) {
+          const double cosine = follow(streams(id));
+          own_count += cosine > 0 ? 1 : 0;
+          own_terms += example::digest_term(id, cosine);
+        },
+        count, terms);
+    reflected += count;
+    digest += terms;
+    meter.show(first + batch);
+  }
 
-bool read_count(std::string_view text, std::int64_t& count) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  return error == std::errc() && end == text.data() + text.size() && count >= 1000;
+  const double share = static_cast<double>(reflected) / static_cast<double>(particles);
+  const double error = std::sqrt(share * (1 - share) / static_cast<double>(particles));
+  std::printf("threads %-3d reflected %.6f +- %.6f (exact %.6f)  digest %016" PRIx64 "  %.2f s\n",
+              Kokkos::DefaultExecutionSpace().concurrency(), share, error, exact, digest, timer.seconds());
+  return std::abs(share - exact) < 5 * error;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
+int main(int argc, char** argv) {
   std::int64_t particles = 10'000'000;
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc > 2 || (argc == 2 && !read_count(argv[1], particles))) {
-    std::fprintf(stderr, "Usage: albedo [PARTICLES], where that is a whole number from 1000 up, in digits\n");
-    return 2;
-  }
-
-  const Kokkos::Timer timer;
-  const Tally tally = simulate(particles);
-  const double share = static_cast<double>(tally.reflected) / static_cast<double>(particles);
-  const double error = std::sqrt(share * (1 - share) / static_cast<double>(particles));
-  std::printf("threads %-3d reflected %.6f +- %.6f (exact %.6f)  digest %016" PRIx64 "  %.2f s\n",
-              Kokkos::DefaultExecutionSpace().concurrency(), share, error, exact, tally.digest,
-              timer.seconds());
-  return std::abs(share - exact) < 5 * error ? 0 : 1;
+  return example::run(argc, argv,
+                      {"albedo",
+                       "Finds the share of particles that a scattering half-space reflects.",
+                       {{"--particles", "to follow", &particles, 1000, 100'000'000'000}}},
+                      [&] { return simulate(particles); });
 }

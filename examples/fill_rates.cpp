@@ -1,10 +1,11 @@
 // This machine's fill rates, beside Kokkos's own random numbers. scripts/bench has the full comparison.
 #include <kybos/kybos.hpp>
 
+#include "support/run.hpp"
+
 #include <Kokkos_Random.hpp>
 
 #include <algorithm>
-#include <cstdio>
 #include <string>
 
 namespace {
@@ -48,10 +49,7 @@ void normals_by_kokkos(const Kokkos::View<double*>& view, const Pool& pool) {
       });
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+bool print_rates() {
   std::printf("Millions of values a second on %s, threads: %d, host instruction set: %s\n", Exec::name(),
               Exec().concurrency(), std::string(instruction_set()).c_str());
   std::printf("%-16s %8s %8s\n", "", "Kybos", "Kokkos");
@@ -62,4 +60,12 @@ int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
   compare("range 1 to 6", Range<int>(1, 6),
           [](const auto& view, const auto& pool) { Kokkos::fill_random(Exec(), view, pool, 1, 7); });
   compare("normal double", Normal<double>(), normals_by_kokkos);
+  return true;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return example::run(argc, argv, {"fill_rates", "Times Kybos's fills beside Kokkos's own random numbers."},
+                      print_rates);
 }

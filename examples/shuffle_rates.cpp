@@ -1,8 +1,9 @@
 // Shuffles and samples 2^24 elements, beside the standard library. scripts/bench has the full comparison.
 #include <kybos/kybos.hpp>
 
+#include "support/run.hpp"
+
 #include <algorithm>
-#include <cstdio>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -34,10 +35,7 @@ void compare(const char* name, const Ours& ours, const char* peer, const Theirs&
   std::printf("%-32s %7.1f %7.1f %6.1fx  %s\n", name, our_time, their_time, their_time / our_time, peer);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+bool print_rates() {
   const Exec exec;
   StatefulRNG g(Philox4x32(42));
   const auto weights = rand_next(exec, g, Exponential<double>(), size);
@@ -79,4 +77,13 @@ int main(int argc, char** argv) {  // NOLINT(*-exception-escape)
       Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), Kokkos::subview(items, std::pair(0, 3)));
   std::printf("A last permutation starts %d %d %d, on any machine and any number of threads.\n", first(0),
               first(1), first(2));
+  return true;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return example::run(argc, argv,
+                      {"shuffle_rates", "Times Kybos's shuffles and samples beside the standard library's."},
+                      print_rates);
 }

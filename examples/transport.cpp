@@ -4,28 +4,45 @@
 #include "transport/checkpoint.hpp"
 #include "transport/domains.hpp"
 #include "transport/failure.hpp"
-#include "transport/options.hpp"
 #include "transport/simulation.hpp"
-
-#include <cinttypes>
-#include <cmath>
-#include <cstdio>
-#include <string_view>
 
 namespace {
 
 using namespace transport;
 
-/// Returns the exit status, which is 0 unless the estimate is far from the exact value.
-int run(MPI_Comm comm, const Options& options) {
+constexpr std::int64_t unset = -1;
+
+struct Options {
+  std::int64_t particles = unset, generations = unset, steps = unset;
+  std::string save, resume;
+};
+
+State first_state(MPI_Comm comm, const Options& options) {
+  if (options.steps != unset && options.save.empty()) throw Failure("--stop-after needs --save");
+  if (options.resume.empty()) {
+    return start(comm, options.particles == unset ? 100'000 : options.particles,
+                 options.generations == unset ? 40 : options.generations);
+  }
+  if (options.particles != unset || options.generations != unset)
+    throw Failure("--resume takes the particles and generations from the checkpoint, so leave those out");
+  return load_checkpoint(comm, options.resume);
+}
+
+/// Returns whether the estimate is near the exact value.
+bool simulate(MPI_Comm comm, const Options& options) {
   const Kokkos::Timer timer;
-  State state = options.resume.empty() ? start(comm, options.particles, options.generations)
-                                       : load_checkpoint(comm, options.resume);
+  State state = first_state(comm, options);
   const Progress& progress = state.progress;
   if (!options.save.empty()) reserve_checkpoint(comm, options.save);
-  for (std::int64_t i = 0; i < options.steps && !progress.finished(); ++i) step(comm, state);
+  {
+    example::ProgressMeter meter(settling_generations + progress.generations, rank_in(comm) == 0);
+    for (std::int64_t i = 0; i != options.steps && !progress.finished(); ++i) {
+      step(comm, state);
+      meter.show(progress.generation);
+    }
+  }
   if (!options.save.empty()) save_checkpoint(comm, options.save, state);
-  if (rank_in(comm) != 0) return 0;
+  if (rank_in(comm) != 0) return true;
 
   std::printf("ranks %-3d ", size_of(comm));
   bool plausible = true;
@@ -41,30 +58,22 @@ int run(MPI_Comm comm, const Options& options) {
   }
   std::printf("  migrations %-7" PRId64 "  secondaries %" PRId64 "  digest %016" PRIx64 "  %.2f s\n",
               progress.migrations, progress.secondaries, progress.digest, timer.seconds());
-  return plausible ? 0 : 1;
+  return plausible;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  int threading = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
-  const bool is_root = rank_in(MPI_COMM_WORLD) == 0;
-  int status = 0;
-  try {
-    if (std::find(argv, argv + argc, std::string_view("--help")) != argv + argc) {
-      if (is_root) std::fputs(usage, stdout);
-    } else {
-      const Kokkos::ScopeGuard kokkos(argc, argv);
-      status = run(MPI_COMM_WORLD, read_options({argv + 1, argv + argc}));
-    }
-  } catch (const Failure& failure) {
-    if (is_root) std::fprintf(stderr, "transport: %s\n", failure.what());
-    status = 2;
-  } catch (const std::exception& error) {  // perhaps on this rank alone, while the others wait
-    std::fprintf(stderr, "transport: %s\n", error.what());
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  }
-  MPI_Finalize();
-  return status;
+  Options options;
+  return example::run_on_ranks(
+      argc, argv,
+      {"transport",
+       "Finds the multiplication factor of a slab, with a domain for each MPI rank.",
+       {{"--particles", "neutrons that start each generation (default 100000)", &options.particles, 1000},
+        {"--generations", "to tally, after 10 in which the source settles (default 40)",
+         &options.generations},
+        {"--stop-after", "more steps, each a collision for every neutron; needs --save", &options.steps, 0},
+        {"--save", "writes a checkpoint at the end, to a file that does not exist yet", &options.save},
+        {"--resume", "goes on from a checkpoint, on any number of ranks", &options.resume}}},
+      [&](MPI_Comm comm) { return simulate(comm, options); });
 }

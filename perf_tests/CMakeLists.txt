@@ -21,7 +21,8 @@ endif()
 # Kybos picks its vector kernels at run time, so the peers get -march=native to be at their best too. The second
 # program times in-kernel draws without that flag.
 add_executable(kybos_bench EXCLUDE_FROM_ALL main.cpp harness.cpp fills.cpp shapes.cpp generators.cpp kernels.cpp mkl.cpp
-                                            permutations.cpp samples.cpp vectors.cpp distributions.cpp logits.cpp)
+                                            permutations.cpp samples.cpp vectors.cpp distributions.cpp logits.cpp
+                                            adapters.cpp)
 target_compile_options(kybos_bench PRIVATE -march=native)
 
 add_executable(kybos_bench_generic EXCLUDE_FROM_ALL main.cpp harness.cpp kernels.cpp)
@@ -39,6 +40,11 @@ if(MKL_INCLUDE_DIR AND MKL_LIBRARY)
   target_compile_definitions(kybos_bench PRIVATE KYBOS_BENCH_MKL)
   target_include_directories(kybos_bench SYSTEM PRIVATE "${MKL_INCLUDE_DIR}")
   target_link_libraries(kybos_bench PRIVATE "${MKL_LIBRARY}")
+endif()
+
+if(Kybos_ENABLE_KERNELS)
+  target_compile_definitions(kybos_bench PRIVATE KYBOS_BENCH_SPARSE)
+  target_link_libraries(kybos_bench PRIVATE Kybos::kernels)
 endif()
 
 find_package(GSL QUIET)

@@ -63,6 +63,7 @@ void permutations();
 void samples();
 void vectors();
 void logits();
+void adapters();
 void threads();
 void sampling_threads();
 void distributed();

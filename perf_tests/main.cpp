@@ -50,6 +50,7 @@ int main(int argc, char** argv) try {
     bench::samples();
     bench::vectors();
     bench::logits();
+    bench::adapters();
   }
 #endif
   bench::summarise();

@@ -18,6 +18,9 @@ function(kybos_add_library name)
   target_compile_definitions(${name} PRIVATE KYBOS_COMPILING_KERNELS)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                            SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # A shared library finds its siblings wherever they are moved, and Highway and MPI where they were.
+  set_property(TARGET ${name} APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
   target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
   # Loading two fields as one vector stalls if they were just stored apart.
@@ -32,8 +35,9 @@ function(kybos_add_library name)
 endfunction()
 
 function(kybos_add_compiled_library name)
-  kybos_add_library(${name} attempts.cpp blocks.cpp checkpoint.cpp dispatch.cpp errors.cpp logits.cpp pages.cpp
-                    private_bits.cpp runs.cpp scatter.cpp order/buckets.cpp order/leaf_sorter.cpp order/order.cpp ${ARGN})
+  kybos_add_library(${name} attempts.cpp blocks.cpp checkpoint.cpp checkpoint_words.cpp dispatch.cpp errors.cpp
+                    logits.cpp pages.cpp pool_checkpoint.cpp private_bits.cpp runs.cpp scatter.cpp order/buckets.cpp
+                    order/leaf_sorter.cpp order/order.cpp ${ARGN})
 endfunction()
 
 if(Kybos_ENABLE_SIMD)

@@ -10,6 +10,7 @@ add_device_test(unit.slow kybos_tests "Slow.*")
 add_device_test(vectors kybos_vector_tests "*")
 add_device_test(sampling kybos_sampling_tests "-Slow.*:*Often*")
 add_device_test(sampling.slow kybos_sampling_tests "Slow.*:*Often*")
+add_device_test(interop kybos_interop_tests "*")
 add_device_test(tiles kybos_tile_tests "*")
 add_device_test(parity kybos_parity_tests "*")
 

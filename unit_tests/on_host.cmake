@@ -12,6 +12,8 @@ add_unit_test(unit.8_threads kybos_tests 8 "*Fill*:InKernel.*:Layouts.*")
 add_unit_test(unit.slow kybos_tests 2 "Slow.*")
 add_unit_test(vectors.1_thread kybos_vector_tests 1 "*")
 add_unit_test(vectors.3_threads kybos_vector_tests 3 "*")
+add_unit_test(interop.1_thread kybos_interop_tests 1 "*")
+add_unit_test(interop.3_threads kybos_interop_tests 3 "*")
 
 set(threaded "-Slow.*:*Often*")
 add_unit_test(sampling.1_thread kybos_sampling_tests 1 "-Slow.*")
@@ -23,6 +25,9 @@ endforeach()
 add_device_shaped_copy(kybos_device_shaped_tests sampling logits)
 add_unit_test(sampling.device_shaped.1_thread kybos_device_shaped_tests 1 "-Slow.*:Lazy.*Often*")
 add_unit_test(sampling.device_shaped.3_threads kybos_device_shaped_tests 3 ${threaded})
+
+add_device_shaped_copy(kybos_interop_device_shaped_tests interop)
+add_unit_test(interop.device_shaped kybos_interop_device_shaped_tests 2 "Transitions.*:Sketch.*")
 
 target_compile_definitions(kybos_tile_tests PRIVATE KYBOS_SHAPE_FOR_DEVICE)
 add_unit_test(tiles.1_thread kybos_tile_tests 1 "*")

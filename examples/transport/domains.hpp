@@ -1,10 +1,8 @@
 // The slab is cut into one domain for each rank, from left to right. Data travels through host memory.
 #pragma once
 
+#include "../support/run_on_ranks.hpp"
 #include "slab.hpp"
-
-#include <mpi.h>
-#include <Kokkos_Core.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -13,17 +11,8 @@
 
 namespace transport {
 
-inline int rank_in(MPI_Comm comm) {
-  int rank = 0;
-  MPI_Comm_rank(comm, &rank);
-  return rank;
-}
-
-inline int size_of(MPI_Comm comm) {
-  int ranks = 0;
-  MPI_Comm_size(comm, &ranks);
-  return ranks;
-}
+using example::rank_in;
+using example::size_of;
 
 /// Any rule that never decreases with x gives the same result.
 inline int owner(double x, int ranks) { return std::min(static_cast<int>(x / width * ranks), ranks - 1); }

@@ -1,25 +1,17 @@
 #pragma once
 
-#include <mpi.h>
-
-#include <stdexcept>
-#include <string>
+#include "../support/run_on_ranks.hpp"
 
 namespace transport {
 
-/// Thrown on all ranks alike, so one can report it and all can end in good order.
-struct Failure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using example::Failure;
 
 /// Runs `work` on rank 0. If that throws, all ranks throw a Failure, whose message starts with `context`.
 template <class Work>
 void on_root(MPI_Comm comm, const std::string& context, Work work) {
-  int rank = 0;
-  MPI_Comm_rank(comm, &rank);
   std::string message;
   try {
-    if (rank == 0) work();
+    if (example::rank_in(comm) == 0) work();
   } catch (const std::exception& error) {
     message = context + ": " + error.what();
   }

@@ -57,10 +57,10 @@ def check_both_sides(nvcc: Nvcc, source: Path, *flags: str) -> None:
 
 
 def check_public_calls(nvcc: Nvcc) -> None:
-    """Every public header, and every call that they declare but MPI's, which its tests cover."""
+    """Every public header, and every call that they declare but MPI's and the adapters', which their tests cover."""
     headers = sorted([*INCLUDE.glob("kybos/*.hpp"), *INCLUDE.glob("kybos/*/*.hpp")])
     calls = PROBES / "calls.cpp"
-    texts = (DETAIL.sub("", header.read_text()) for header in headers if header.parent.name != "mpi")
+    texts = (DETAIL.sub("", header.read_text()) for header in headers if header.parent.name not in ("mpi", "interop"))
     verbs = {verb for text in texts for verb in VERB.findall(text)}
     if missing := verbs - set(re.findall(r"\w+", calls.read_text())):
         raise Failure(f"{calls} does not call {', '.join(sorted(missing))}")

@@ -39,7 +39,7 @@ system_offers() {
   [[ -n $offered ]] && dpkg --compare-versions "$offered" ge "$2"
 }
 
-# private_apt TOOL ARGUMENT...: runs apt-get or apt-cache on the suites trixie and sid alone.
+# private_apt TOOL ARGUMENT...: runs apt-get or apt-cache on the newer suites alone.
 private_apt() {
   "$1" -o Dir::Etc::SourceList="$deps/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
     -o Dir::State::Lists="$deps/apt/lists" -o Dir::Cache="$deps/apt/cache" \
@@ -53,9 +53,9 @@ read_newer_suites() {
   [[ -n $mirror ]] ||
     mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
   [[ -n $mirror ]] || die "found no Debian mirror: run 'apt-get update', or set KYBOS_DEBIAN_MIRROR"
-  say "Reading the package lists of Debian trixie and sid"
+  say "Reading the package lists of Debian trixie, sid and experimental"
   mkdir -p "$deps/apt/lists/partial" "$deps/apt/cache/archives/partial"
-  for suite in trixie sid; do
+  for suite in trixie sid experimental; do
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
   done >"$deps/apt/sources.list"
   quietly "$deps/logs/apt.log" private_apt apt-get update --error-on=any || return
@@ -124,5 +124,23 @@ get_filename_component(_top "\${CMAKE_CURRENT_LIST_DIR}/../../../../.." ABSOLUTE
 set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS
   "-Wl,--dynamic-linker=\${_top}/$loader" "-Wl,-rpath,\${_top}/${loader%/*}"
   "-Wl,-rpath,\${_top}/${libraries#"$staging"/}" -Wl,--disable-new-dtags -Wl,--allow-shlib-undefined)
+CMAKE
+}
+
+# Trilinos's package is built for another Kokkos. Without its ready-made instances it is headers alone, which serve
+# sid's.
+# shellcheck disable=SC2016  # CMake expands its variables
+unpack_kernels() {
+  local headers=$staging/usr/include/trilinos package=$staging/usr/lib/cmake/KokkosKernels
+  unpack_package libtrilinos-kokkos-kernels-dev experimental || return
+  sed -Ei '/^#define KOKKOSKERNELS_(INST_|ENABLE_(TPL_|HOST_ONLY|SUPERNODAL)|(TEST_)?ETI_ONLY)/d' \
+    "$headers/KokkosKernels_config.h" || return
+  sed -Ei '/^[A-Z0-9_]+_ETI_SPEC_(AVAIL|DECL)\(/d' "$headers"/generated_specializations_hpp/* || return
+  rm -r "${staging:?}/usr/lib" && mkdir -p "$package" || return
+  cat >"$package/KokkosKernelsConfig.cmake" <<'CMAKE'
+get_filename_component(_headers "${CMAKE_CURRENT_LIST_DIR}/../../../include/trilinos" ABSOLUTE)
+add_library(Kokkos::kokkoskernels INTERFACE IMPORTED)
+set_target_properties(Kokkos::kokkoskernels PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES "${_headers}" INTERFACE_LINK_LIBRARIES Kokkos::kokkos)
 CMAKE
 }

@@ -1,6 +1,6 @@
 # cmake -DINCLUDE=include/kybos -P layers.cmake: each folder includes only those before it, and uses no private
 # part of Kokkos.
-set(layers core generator math distribution fill sampling mpi)
+set(layers core generator math distribution fill sampling mpi interop)
 file(GLOB_RECURSE headers RELATIVE "${INCLUDE}" "${INCLUDE}/*/*.hpp")
 if(NOT headers)
   message(FATAL_ERROR "No headers under ${INCLUDE}")

@@ -4,6 +4,9 @@
 #ifdef WITH_MPI
 #include <kybos/mpi.hpp>
 #endif
+#ifdef WITH_POOL
+#include <kybos/interop/random_pool.hpp>
+#endif
 
 int main() {  // NOLINT(*-exception-escape)
   const Kokkos::View<double*> view;
@@ -27,6 +30,12 @@ int main() {  // NOLINT(*-exception-escape)
 #elif defined(CONST_STATEFUL)
   const StatefulRNG g(rng);
   rand_fill(exec, g, Uniform<double>(), view);
+#elif defined(DRAW_MISTAKES)
+  StatefulRNG g(rng);
+  std::as_const(g)(Normal<double>());
+  g(view);
+  g.streams()(Normal<double>());
+  rng(Normal<double>());
 #elif defined(REAL_ID)
   static_cast<void>(subrng(rng, 1.5));
 #elif defined(REAL_INDICES)
@@ -47,6 +56,10 @@ int main() {  // NOLINT(*-exception-escape)
   static_cast<void>(Multinomial<4>(10, {1, 2}));
 #elif defined(INTEGER_GAMMA)
   static_cast<void>(Gamma(2, 1));
+#elif defined(STATE_WITHOUT_INDEX)
+  static_cast<void>(RandomPool<>(42, 10).get_state());
+#elif defined(POOL_WITHOUT_COUNT)
+  const RandomPool<> pool(42);
 #elif defined(STRINGS_BETWEEN_RANKS)
   static_cast<void>(mpi::shuffle_inplace(MPI_COMM_WORLD, serial, rng, std::vector<std::string>(3)));
 #elif defined(OTHER_ROW_ELEMENTS)

@@ -107,6 +107,15 @@ TEST(StatefulRNG, DrivesTheStandardLibrary) {
   EXPECT_NE(values, sorted);
   EXPECT_TRUE(std::is_permutation(values.begin(), values.end(), sorted.begin()));
   EXPECT_GT(g.generator().position(), Position{0});
+
+  std::vector<double> normals(20000);
+  std::normal_distribution<double> normal(3, 2);
+  for (double& x : normals) x = normal(g);
+  EXPECT_LT(kolmogorov(normals, [](double x) { return std::erfc((3 - x) / std::sqrt(8)) / 2; }), 2.8);
+  std::uniform_int_distribution<int> die(1, 6);
+  int sixes = 0;
+  for (int i = 0; i < 60000; ++i) sixes += die(g) == 6 ? 1 : 0;
+  EXPECT_NEAR(sixes, 10000, count_tolerance(60000, 1.0 / 6));
 }
 
 }  // namespace

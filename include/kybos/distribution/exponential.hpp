@@ -13,7 +13,7 @@ namespace kybos {
 
 template <class T = double>
 class Exponential : public detail::RealFunctions<Exponential<T>, T> {
-  static_assert(detail::Real<T>, "kybos::Exponential: T must be float or double");
+  static_assert(detail::Real<T>, "kybos::Exponential: T must be float or double; write 2.0, not 2");
   using F = detail::Format<T>;
   using Recipe = detail::ExponentialRecipe<T>;
 

@@ -13,7 +13,8 @@ namespace kybos {
 
 template <class T = double>
 class Normal : public detail::RealFunctions<Normal<T>, T> {
-  static_assert(detail::Real<T>, "kybos::Normal: T must be float, double or a complex of them");
+  static_assert(detail::Real<T>,
+                "kybos::Normal: T must be float, double or a complex of them; write 2.0, not 2");
   using F = detail::Format<T>;
   using Recipe = detail::NormalRecipe<T>;
 

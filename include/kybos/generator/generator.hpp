@@ -37,6 +37,16 @@ class [[nodiscard]] Generator {
     room_ = Core::full_room() - Count(bits);
   }
 
+  template <detail::Integer Seed, detail::Integer Id>
+  Generator(Seed, Id) = delete;  // for a rank's or a team's stream, write subrng(rng, id)
+
+  template <class D>
+  KYBOS_FUNCTION auto operator()(const D& /*distribution*/) const {
+    static_assert(!std::is_same_v<D, D>,
+                  "kybos: a generator cannot advance. Make `StatefulRNG g(rng)`, or call rand_next(rng, "
+                  "distribution).");
+  }
+
   KYBOS_INLINE Key key() const { return id_.key; }
   KYBOS_INLINE StreamNumber stream_number() const { return StreamNumber(id_.number); }
 

@@ -39,6 +39,13 @@ class [[nodiscard]] Streams {
     return StatefulRNG<G>(generator(id));
   }
 
+  template <class Other>
+    requires(!detail::Integer<Other>)
+  KYBOS_FUNCTION auto operator()(const Other& /*other*/) const {
+    static_assert(detail::Integer<Other>,
+                  "kybos::Streams: pass an integer id, as in `auto r = streams(id)`, and then draw from r");
+  }
+
   KYBOS_INLINE typename G::Key key() const { return first_.key(); }
   KYBOS_INLINE bool operator==(const Streams& other) const { return first_ == other.first_; }
 
@@ -52,7 +59,8 @@ class [[nodiscard]] Streams {
 /// It is also a standard UniformRandomBitGenerator.
 template <class G>
 class StatefulRNG {
-  static_assert(detail::is_generator<G>, "kybos::StatefulRNG: G must be a generator, such as Philox4x32");
+  static_assert(detail::is_generator<G>,
+                "kybos::StatefulRNG: it wraps a generator, as in `StatefulRNG g(Philox4x32(42))`");
   using Core = typename G::Core;
 
  public:
@@ -62,7 +70,7 @@ class StatefulRNG {
   KYBOS_INLINE StatefulRNG() : StatefulRNG(G()) {}
   KYBOS_INLINE explicit StatefulRNG(const G& rng) { reset(rng); }
 
-  StatefulRNG(const StatefulRNG&) = delete;
+  StatefulRNG(const StatefulRNG&) = delete;  // pass it by reference; in a kernel, capture g.streams()
   StatefulRNG& operator=(const StatefulRNG&) = delete;
   ~StatefulRNG() = default;
 
@@ -91,6 +99,18 @@ class StatefulRNG {
   template <Distribution D>
   KYBOS_INLINE typename D::result_type operator()(const D& distribution) {
     return next("StatefulRNG", distribution);
+  }
+
+  /// This only explains calls that the one above does not take.
+  template <class D>
+  KYBOS_FUNCTION auto operator()(const D& distribution) const {
+    static_assert(Distribution<D>,
+                  "kybos::StatefulRNG: pass a Kybos distribution, as in g(Normal<double>()); a "
+                  "standard one is called as d(g), and a View is filled by rand_fill");
+    static_assert(!Distribution<D>,
+                  "kybos::StatefulRNG: a const or captured one cannot advance. Capture `streams = "
+                  "g.streams()`, and in the kernel write `auto r = streams(id)`.");
+    if constexpr (Distribution<D>) return StatefulRNG()(distribution);
   }
 
   /// N draws, in order. The arguments of a function call are evaluated in no fixed order.

@@ -1,0 +1,20 @@
+# cmake -DPROGRAM=albedo -P test.cmake: the options that all examples read alike.
+set(ENV{OMP_PROC_BIND} false)
+
+function(expect status pattern)
+  execute_process(COMMAND ${PROGRAM} ${ARGN} RESULT_VARIABLE ended OUTPUT_VARIABLE text ERROR_VARIABLE text)
+  if(NOT ended STREQUAL status OR NOT text MATCHES "${pattern}")
+    message(SEND_ERROR "'${ARGN}' should end with ${status} and print '${pattern}'; it ended with ${ended}:\n${text}")
+  endif()
+endfunction()
+
+expect(0 "^Usage: albedo .*--particles N +to follow .default 10000000" --help)
+expect(0 "^Usage: albedo" --colour -h)
+expect(0 "reflected" --particles=1000 --kokkos-num-threads=1)
+expect(0 "reflected" --particles " 1000\r")
+expect(2 "^albedo: there is no option '1000'; try --help\n$" 1000)
+expect(2 "--particles needs a value" --particles --kokkos-num-threads=1)
+expect(2 "--particles is given twice" --particles 1000 --particles=2000)
+foreach(number 999 1e6 1,000 -5 99999999999999999999)
+  expect(2 "--particles is '${number}', but it must be a whole number from 1000 to" --particles ${number})
+endforeach()
