@@ -1,4 +1,4 @@
-# The oldest supported dependencies. scripts/setup reads these lines as well.
+# The oldest supported dependencies. scripts/setup reads these lines as well, and the Spack recipe repeats them.
 set(KYBOS_MIN_KOKKOS 4.6)
 set(KYBOS_MIN_HIGHWAY 1.2)
 set(KYBOS_MIN_BOOST 1.74)

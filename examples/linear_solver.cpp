@@ -11,7 +11,6 @@
 namespace {
 
 using namespace kybos;
-using example::Each;
 using Matrix = KokkosSparse::CrsMatrix<double, int, Kokkos::DefaultExecutionSpace>;
 using Vector = Kokkos::View<double*>;
 
@@ -25,7 +24,8 @@ Matrix random_matrix(StatefulRNG<Philox4x32>& g, int n) {
   const Matrix::index_type columns("columns", static_cast<std::size_t>(per_row * n));
   const Matrix::values_type values("values", columns.size());
   Kokkos::parallel_for(
-      "offsets", n + 1, KOKKOS_LAMBDA(int i) { offsets(i) = static_cast<Matrix::size_type>(per_row * i); });
+      "offsets", offsets.size(),
+      KOKKOS_LAMBDA(int i) { offsets(i) = static_cast<Matrix::size_type>(per_row * i); });
   rand_fill(g, Range<int>(0, n - 1), columns);
   rand_fill(g, Uniform<double>(-0.2, 0.2), values);
   return {"H", n, n, static_cast<Matrix::size_type>(values.size()), values, offsets, columns};
@@ -42,7 +42,7 @@ Transitions<Matrix> transitions_by_size(const Matrix& h) {
 void add_walks(const Matrix& h, const Transitions<Matrix>& transitions, const Vector& b,
                const Streams<Philox4x32>& streams, double walks, const Vector& x) {
   Kokkos::parallel_for(
-      "walk", h.numRows(), KOKKOS_LAMBDA(int start) {
+      "walk", x.size(), KOKKOS_LAMBDA(int start) {
         auto r = streams(start);
         for (int walk = 0; walk < batch; ++walk) {
           double weight = 1;

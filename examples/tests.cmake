@@ -22,10 +22,10 @@ function(test_on_ranks program ranks pattern)
 endfunction()
 
 test_on_threads(albedo "reflected 0.41[3-6].*digest 102e763c1006718e" --particles 1000000)
-test_on_threads(collisions "v.4 1.5[0-9]* .*digest @C@" --cells 10000)
-test_on_threads(pool_port "after +variance .*digest @P@" --particles 100000)
+test_on_threads(collisions "v.4 1.5[0-9]* .*digest f029d90a39acc4da" --cells 10000)
+test_on_threads(pool_port "after +variance .*digest 15069973440119fb" --particles 100000)
 if(Kybos_ENABLE_KERNELS)
-  test_on_threads(linear_solver "@L@" --unknowns 500)
+  test_on_threads(linear_solver "residual 0.0121 +relative error 0.0124" --unknowns 500)
 endif()
 
 add_test(NAME example.options COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:albedo>
@@ -40,10 +40,10 @@ endif()
 if(Kybos_ENABLE_MPI)
   foreach(ranks 1 3)
     test_on_ranks(distributed_shuffle ${ranks} "digest e02809f3a700ab66" --rows 100000)
-    test_on_ranks(particle_filter ${ranks} "digest @F@" --particles 50000 --steps 20)
+    test_on_ranks(particle_filter ${ranks} "digest cdcdb3fb15ec95e7" --particles 50000 --steps 20)
   endforeach()
-  test_on_ranks(team_streams 1 "zero @T1@" --teams 500 --rounds 2)
-  test_on_ranks(team_streams 3 "zero @T3@" --teams 500 --rounds 2)
+  test_on_ranks(team_streams 1 "zero 0.177309" --teams 500 --rounds 2)
+  test_on_ranks(team_streams 3 "zero 0.176829" --teams 500 --rounds 2)
   foreach(case same resume errors)
     add_test(NAME example.transport.${case}
              COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:transport> -DCASE=${case}

@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(QuickStart LANGUAGES CXX)
 option(WITH_MPI "Also build the program that runs on ranks" OFF)
+set(CMAKE_CXX_EXTENSIONS OFF) # as Kokkos asks
 enable_testing()
 
 if(NOT TARGET Kybos::kybos)

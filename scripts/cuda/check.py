@@ -17,7 +17,7 @@ from nvcc import PROBES, ROOT, WORK, Failure, Nvcc
 # Each returns what it has to report, or raises a Failure.
 Checks = dict[str, Callable[[Nvcc], str | None]]
 
-# Beside calls.cpp, these reach MPI's calls, the adapters, and each generator and each distribution's functions in a kernel.
+# Beside calls.cpp, these reach MPI, the adapters, and each generator and each distribution's functions in a kernel.
 COVERING_TESTS = ["mpi", "interop", "laws", "vectors", "generator", "distribution"]
 
 

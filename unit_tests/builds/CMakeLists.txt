@@ -1,29 +1,36 @@
 # Tests of how Kybos builds: flags, headers, and mistakes that must not compile.
 
-function(add_digest_test name library level)
-  add_executable(digest_${name} digest.cpp)
-  target_include_directories(digest_${name} PRIVATE ..)
-  target_link_libraries(digest_${name} PRIVATE ${library} Kokkos::kokkos)
-  kybos_optimise_host(digest_${name} ${level})
-  target_compile_options(digest_${name} PRIVATE ${ARGN})
+function(add_digest_object name level)
+  add_library(${name} OBJECT digest.cpp)
+  target_include_directories(${name} PRIVATE .. "${Kybos_SOURCE_DIR}/include")
+  target_link_libraries(${name} PUBLIC Kokkos::kokkos)
+  target_compile_features(${name} PRIVATE cxx_std_20)
+  kybos_optimise_host(${name} ${level})
+  target_compile_options(${name} PRIVATE ${ARGN})
+endfunction()
+
+function(add_digest_test name object library)
+  add_executable(digest_${name})
+  target_link_libraries(digest_${name} PRIVATE ${object} ${library})
   add_test(NAME digest.${name}
            COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:digest_${name}>
                    -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/digest.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_output.cmake)
   set_tests_properties(digest.${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
-add_digest_test(unoptimised kybos_compiled -O0)
-set_target_properties(digest_unoptimised PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_digest_object(plain_digest -O0)
+# Templates show their warnings only where they are used, and the digest uses most of them.
+kybos_warn_strictly(plain_digest)
+add_digest_test(unoptimised plain_digest kybos_compiled)
 
 # These differ only in the host's code.
 if(NOT Kokkos_ENABLE_CUDA)
   kybos_add_compiled_library(kybos_without_highway no_vector.cpp no_boost.cpp)
-  add_digest_test(native_fused kybos_compiled -O3 -march=native -ffp-contract=fast)
-  add_digest_test(without_highway kybos_without_highway -O1)
-  # Templates show their warnings only where they are used, and the digest uses most of them.
-  kybos_warn_strictly(digest_without_highway)
+  add_digest_test(without_highway plain_digest kybos_without_highway)
+  add_digest_object(fused_digest -O3 -march=native -ffp-contract=fast)
+  add_digest_test(native_fused fused_digest kybos_compiled)
   # Their sources are linted under other targets.
-  set_target_properties(kybos_without_highway digest_native_fused PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(kybos_without_highway fused_digest PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
   add_executable(without_boost without_boost.cpp)
   target_link_libraries(without_boost PRIVATE kybos_without_highway Kokkos::kokkos)
@@ -113,6 +120,9 @@ foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT "alone/${header}.cpp" CONTENT "#include <${header}>\n")
   target_sources(headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp")
 endforeach()
+if(Kybos_ENABLE_KERNELS)
+  target_sources(headers_alone PRIVATE strict_adapters.cpp)
+endif()
 kybos_warn_strictly(headers_alone)
 if(Kokkos_ENABLE_CUDA) # without a precompiled header it takes a quarter of an hour
   set_target_properties(headers_alone PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -39,20 +39,19 @@ TEST(TileWeights, RaceWithAnyLengthOfShortlist) {
   }
 }
 
-TEST(TileWeights, RaceAmongTiesThatOverflowALeaf) {
-  // Beside these masks the noise is lost, so they follow the others in the order of their indices.
-  std::vector<double> logs(9000, -1e30);
-  Indices masked;
-  for (int64_t i = 0; i < 9000; ++i) {
-    if (i % 100 == 0) logs[i] = 0;
-    if (i % 100 != 0) masked.push_back(i);
+TEST(TileWeights, RaceAmongMasksThatOverflowALeaf) {
+  // The masked ones race last, among themselves. Their keys are so close that thousands tie in a leaf.
+  constexpr int64_t n = 1 << 19;
+  std::vector<double> logs(n, -1e30);
+  std::vector<double> weights(n, 1);
+  for (int64_t i = 0; i < n; i += 1000) {
+    logs[i] = 0;
+    weights[i] = 0x1p200;
   }
-  const Array<int64_t> sample("sample", 9000);
   const Array<double> given = to_array(logs);
-  static_cast<void>(
-      randsample_fill(Exec(), some_rng(2), Range<int64_t>(0, 8999), LogWeights(given), sample, Replace::no));
-  const Indices order = to_vector(sample);
-  EXPECT_EQ(Indices(order.begin() + 90, order.end()), masked);
+  const auto sample =
+      randsample_next(Exec(), some_rng(2), Range<int64_t>(0, n - 1), LogWeights(given), Replace::no);
+  EXPECT_TRUE(same_bits(to_vector(sample.value), model_race(some_rng(2), weights)));
 }
 
 TEST(TileWeights, AreCheckedBeforeAnyWrite) {

@@ -25,12 +25,12 @@ struct SketchShape {
     require(k >= 1 && fits<int>(k) && static_cast<int>(k) <= 1024, call, "k", k, "it must be from 1 to 1024");
     require(static_cast<i64>(k) <= places, call, "k", k, "it must not pass the sketch's size");
     require(places <= i64{1} << 32, call, "the sketch's size", places, "it must be at most 2^32");
-    const u128 size = u128{static_cast<u64>(lines)} * static_cast<u64>(k);
+    const u128 size = u128{static_cast<u64>(lines)} * u128{static_cast<unsigned>(k)};
     require(fits<Offset>(size), call, "the number of nonzeros", size,
             "the matrix's size type cannot hold it");
-    require(
-        size <= u64{max_population} && u128{static_cast<u64>(lines)} * static_cast<u64>(places) >> 62 == 0,
-        call, "the number of nonzeros", size, "it must be at most 2^40, among fewer than 2^62 elements");
+    require(size <= u64{max_population} &&
+                u128{static_cast<u64>(lines)} * u128{static_cast<u64>(places)} >> 62 == 0,
+            call, "the number of nonzeros", size, "it must be at most 2^40, among fewer than 2^62 elements");
     return {lines, places, static_cast<int>(k)};
   }
 
