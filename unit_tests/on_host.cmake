@@ -24,7 +24,7 @@ endforeach()
 
 add_device_shaped_copy(kybos_device_shaped_tests sampling logits)
 add_unit_test(sampling.device_shaped.1_thread kybos_device_shaped_tests 1 "-Slow.*:Lazy.*Often*")
-add_unit_test(sampling.device_shaped.3_threads kybos_device_shaped_tests 3 ${threaded})
+add_unit_test(sampling.device_shaped.3_threads kybos_device_shaped_tests 3 "${threaded}:*ScratchIsWithin*")
 
 add_device_shaped_copy(kybos_interop_device_shaped_tests interop)
 add_unit_test(interop.device_shaped kybos_interop_device_shaped_tests 2 "Transitions.*:Sketch.*")

@@ -47,7 +47,8 @@ TEST(Sketch, FollowsTheLawByRowsAndByColumns) {
                                          {9000, 1, 1},
                                          {5000, 40, 8},
                                          {3, 100000, 2},
-                                         {20, 90, 70}}) {
+                                         {20, 90, 70},
+                                         {3, 1030, 1024}}) {
     SCOPED_TRACE(testing::Message() << lines << " lines of " << k << " in " << places);
     StatefulRNG g(some_rng(lines));
     Triples expected = model_sketch(g, lines, places, k);
@@ -63,6 +64,12 @@ TEST(Sketch, FollowsTheLawByRowsAndByColumns) {
     EXPECT_EQ(wide.value.numCols(), lines);
     EXPECT_EQ(wide.rng, g.generator());
   }
+}
+
+TEST(Sketch, IsTheSameOnTheHost) {
+  using OnHost = KokkosSparse::CrsMatrix<double, int, Host>;
+  EXPECT_EQ(triples_of(sparse_sketch_next<OnHost>(some_rng(5), 1100, 9, 1024).value),
+            triples_of(sparse_sketch_next<Sparse>(some_rng(5), 1100, 9, 1024).value));
 }
 
 TEST(Sketch, MakesEverySetOfPlacesAndSignsEquallyOften) {

@@ -110,17 +110,33 @@ TEST(Transitions, WalkAndSampleByTheLaw) {
   EXPECT_EQ(to_vector(ends), graph.steps(some_rng(4), {all.begin(), all.end()}, 1, true));
 }
 
-TEST(Transitions, SampleDistinctNeighboursAsRandsampleDoes) {
+/// Places in the row.
+Indices model_distinct(const Philox4x32& rng, const std::vector<double>& weights, int64_t k) {
+  Indices chosen;
+  const auto consider = [&](int64_t place) {
+    if (std::ssize(chosen) < k && std::ranges::count(chosen, place) == 0) chosen.push_back(place);
+  };
+  int64_t tries = 0;
+  if (k <= 128 && 2 * std::ssize(weights) >= 3 * k && std::reduce(weights.begin(), weights.end()) > 0) {
+    tries = 3 * k;
+    std::ranges::for_each(model_weighted(rng, weights, tries), consider);
+  }
+  std::ranges::for_each(model_race(rand_skip(rng, Uniform<double>(), tries), weights), consider);
+  return chosen;
+}
+
+TEST(Transitions, SampleDistinctNeighboursByTheLaw) {
   PlainGraph graph = some_graph(200);
   graph.values[graph.offsets[3]] = 1e-300;
+  graph.values[graph.offsets[2] + 5] = 1e7;  // which most draws repeat
   const Transitions transitions(graph.matrix());
   const Nodes nodes = some_nodes(200, 400);
   const auto [streams, next] = streams_next(some_rng(6));
   Workspace workspace;
-  for (const int64_t k : Indices{0, 1, 4, 40}) {
+  for (const int64_t k : Indices{0, 1, 4, 40, 129}) {
     Nodes expected;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const Indices race = model_race(streams.generator(i), graph.weights(nodes[i]));
+      const Indices race = model_distinct(streams.generator(i), graph.weights(nodes[i]), k);
       for (int64_t j = 0; j < k; ++j)
         expected.push_back(j < std::ssize(race) ? graph.columns[graph.offsets[nodes[i]] + race[j]] : -1);
     }
@@ -129,6 +145,25 @@ TEST(Transitions, SampleDistinctNeighboursAsRandsampleDoes) {
         neighbours_fill(Exec(), some_rng(6), transitions, to_array(nodes), sample, Replace::no, workspace),
         next);
     EXPECT_EQ(by_rows(sample), expected) << k;
+  }
+}
+
+TEST(Transitions, SampleDistinctNeighboursAsIfDrawnInTurn) {
+  // About a third of the samples end in the race, since their six draws all take the first column.
+  const std::vector<double> weights{30, 3, 2, 1};
+  constexpr int trials = 60000;
+  const Transitions transitions(PlainGraph{{0, 4}, {0, 1, 2, 3}, weights}.matrix(4));
+  const Right sample("sample", trials, 2);
+  static_cast<void>(
+      neighbours_fill(some_rng(7), transitions, Array<int>("zeros", trials), sample, Replace::no));
+  const Nodes pairs = by_rows(sample);
+  int counts[4][4] = {};
+  for (int i = 0; i < 2 * trials; i += 2) ++counts[pairs[i]][pairs[i + 1]];
+  for (int a = 0; a < 4; ++a) {
+    for (int b = 0; b < 4; ++b) {
+      const double chance = a == b ? 0 : weights[a] / 36 * weights[b] / (36 - weights[a]);
+      EXPECT_NEAR(counts[a][b], trials * chance, count_tolerance(trials, chance)) << a << b;
+    }
   }
 }
 

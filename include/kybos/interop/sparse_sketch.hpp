@@ -1,8 +1,8 @@
 // Sparse sign matrices, which shrink vectors and nearly keep their lengths and angles.
 #pragma once
 
-#include <kybos/fill/allocate.hpp>
-#include <kybos/interop/detail/sketch.hpp>
+#include <kybos/core/detail/pages.hpp>
+#include <kybos/interop/detail/sketch_columns.hpp>
 #include <kybos/sampling/detail/other_forms.hpp>
 
 #include <KokkosSparse_CrsMatrix.hpp>
@@ -37,9 +37,12 @@ template <class Matrix, detail::Instance Exec, detail::Rng R, detail::Integer Ro
                                      detail::bit_count(static_cast<detail::u64>(shape.lines), shape.bits()));
 
   const auto make = [&]<class V>(std::type_identity<V> /*type*/, detail::i64 size) {
-    return typename V::non_const_type(
+    const typename V::non_const_type view(
         Kokkos::view_alloc(exec, "kybos::sparse_sketch_next", Kokkos::WithoutInitializing),
         static_cast<std::size_t>(size));
+    if constexpr (std::is_same_v<typename V::memory_space, Kokkos::HostSpace>)
+      detail::prefer_huge_pages(view.data(), view.size() * sizeof(typename V::value_type));
+    return view;
   };
   const auto values = make(std::type_identity<typename Matrix::values_type>(), shape.size());
   const auto entries = make(std::type_identity<typename Matrix::index_type>(), shape.size());

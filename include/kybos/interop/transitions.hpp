@@ -165,7 +165,7 @@ auto neighbours_fill(const Exec& exec, R&& rng, const Transitions<Matrix>& trans
   const auto start = detail::current(rng);
   if (replace == Replace::yes)
     return detail::commit(rng, detail::write_steps<false>(crew, start, transitions, nodes, out));
-  return detail::commit(rng, detail::write_distinct(crew, start, transitions.matrix(), nodes, out));
+  return detail::commit(rng, detail::write_distinct(crew, start, transitions, nodes, out));
 }
 
 KYBOS_OTHER_FORMS(random_walk_fill, "generator, transitions, starts, paths")

@@ -2,9 +2,7 @@
 // one.
 #pragma once
 
-#include <kybos/distribution/bits.hpp>
 #include <kybos/distribution/detail/offsets.hpp>
-#include <kybos/generator/stateful_rng.hpp>
 #include <kybos/sampling/detail/order.hpp>
 
 namespace kybos::detail {
@@ -47,15 +45,18 @@ struct SparseArrays {
   Offset* offsets;
   Value magnitude;
 
-  KYBOS_INLINE Value signed_by(bool negative) const { return negative ? -magnitude : magnitude; }
+  /// With no branch, which would fail half of the time.
+  KYBOS_INLINE Value signed_by(u64 negative) const {
+    return magnitude * static_cast<Value>(static_cast<float>(1 - 2 * static_cast<int>(negative)));
+  }
 };
 
 /// Lists a line's places in ascending order, by Floyd's method.
-template <class G, class T>
-KYBOS_INLINE void draw_places(StatefulRNG<G>& cursor, const SketchShape& shape, T* list) {
+template <class Reader, class T>
+KYBOS_INLINE void draw_places(Reader& reader, const SketchShape& shape, T* list) {
   for (int count = 0; count < shape.k; ++count) {
     const auto top = static_cast<u32>(shape.places - shape.k + count);
-    auto place = static_cast<T>(cursor(Offsets<u32>{top}));
+    auto place = static_cast<T>(Offsets<u32>{top}.sample(reader));
     bool taken = false;
     for (int j = 0; j < count; ++j) taken |= list[j] == place;
     if (taken) place = static_cast<T>(top);
@@ -68,14 +69,33 @@ KYBOS_INLINE void draw_places(StatefulRNG<G>& cursor, const SketchShape& shape, 
   }
 }
 
-/// Calls sign(line, index, is_negative) for each nonzero, once its place is at that index.
+template <class Reader, class T, class Sign>
+KYBOS_INLINE void read_lines(Reader reader, const SketchShape shape, i64 first, i64 last, T* places,
+                             const Sign& sign) {
+  for (i64 line = first; line < last; ++line) {
+    draw_places(reader, shape, places + line * shape.k);
+    for (int j = 0; j < shape.k;) {
+      int left = smaller(shape.k - j, 64);
+      for (const u64 signs = reader.take(left); left > 0; ++j)
+        sign(line, line * shape.k + j, signs >> --left & 1);
+    }
+  }
+}
+
+/// Calls sign(line, index, 1 for minus) for each nonzero, once its place is at that index.
 template <class G, class T, class Sign>
 KYBOS_INLINE void draw_lines(const G& rng, const SketchShape& shape, i64 first, i64 last, T* places,
                              const Sign& sign) {
-  StatefulRNG cursor(Access::forward(rng, bit_count(static_cast<u64>(first), shape.bits())));
-  for (i64 line = first; line < last; ++line) {
-    draw_places(cursor, shape, places + line * shape.k);
-    for (int j = 0; j < shape.k; ++j) sign(line, line * shape.k + j, cursor(Bits<bool>()));
+  const auto start = [&] { return Access::forward(rng, bit_count(static_cast<u64>(first), shape.bits())); };
+  if constexpr (always_device_shaped || compiling_device_code) {
+    read_lines(BitReader(start()), shape, first, last, places, sign);
+  } else {
+    KOKKOS_IF_ON_HOST((ChunkBuffer buffer; while (first < last) {
+      const i64 count = smaller<i64>(last - first, (chunk_bits - G::Core::block_bits) / shape.bits());
+      read_lines(buffer.write(start(), static_cast<int>(count) * shape.bits(), {}), shape, first,
+                 first + count, places, sign);
+      first += count;
+    }))
   }
 }
 
@@ -88,74 +108,15 @@ struct SketchRows {
   KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
     for (i64 line = first; line < last; ++line)
       out.offsets[line] = static_cast<ElementOf<decltype(out.offsets)>>(line * shape.k);
-    draw_lines(rng, shape, first, smaller(last, shape.lines), out.entries,
-               [&](i64 /*line*/, i64 index, bool negative) { out.values[index] = out.signed_by(negative); });
+    draw_lines(
+        rng, shape, first, smaller(last, shape.lines), out.entries,
+        [to = out](i64 /*line*/, i64 index, u64 negative) { to.values[index] = to.signed_by(negative); });
   }
 };
 
 template <class Exec, class G, class Out>
 void write_rows(Crew<Exec>& crew, const G& rng, const SketchShape& shape, const Out& out) {
   crew.for_runs(crew.runs(shape.lines + 1, 1024), SketchRows<G, Out>{rng, shape, out});
-}
-
-/// A nonzero's key rises with its place and then its line, is spread evenly, and ends in its sign. So
-/// ordering the keys transposes the lines.
-struct SketchKeys {
-  u64* keys;
-  u64 place_step, line_step;
-
-  KYBOS_INLINE u64 operator()(i64 i) const { return keys[i]; }
-
-  template <class T, class IndexOf>
-  KYBOS_FUNCTION void settle(T* items, i64 count, const IndexOf& index_of) const {
-    sort_few(items, count, [&](T a, T b) { return keys[index_of(a)] < keys[index_of(b)]; });
-  }
-};
-
-template <class G>
-struct DrawSketchKeys {
-  G rng;
-  SketchShape shape;
-  SketchKeys out;
-
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    draw_lines(rng, shape, first, last, out.keys, [&](i64 line, i64 index, bool negative) {
-      out.keys[index] = out.keys[index] * out.place_step + static_cast<u64>(line) * out.line_step + negative;
-    });
-  }
-};
-
-template <class Out, class Order>
-struct SketchColumns {
-  SketchShape shape;
-  SketchKeys keys;
-  Order order;
-  Out out;
-
-  /// The first indices are the nonzeros', and the rest the offsets'.
-  KYBOS_FUNCTION void operator()(i64 first, i64 last) const {
-    for (; first < smaller(last, shape.size()); ++first) {
-      const auto index = static_cast<i64>(order[first]);
-      out.entries[first] = static_cast<ElementOf<decltype(out.entries)>>(index / shape.k);
-      out.values[first] = out.signed_by((keys(index) & 1) != 0);
-    }
-    for (i64 row = first - shape.size(); row < last - shape.size(); ++row) {
-      const u64 least = static_cast<u64>(row) * keys.place_step;
-      out.offsets[row] = static_cast<ElementOf<decltype(out.offsets)>>(
-          first_where(0, shape.size(), [&](i64 j) { return keys(static_cast<i64>(order[j])) >= least; }));
-    }
-  }
-};
-
-template <class Exec, class G, class Out>
-void write_columns(Crew<Exec>& crew, const G& rng, const SketchShape& shape, const Out& out) {
-  const u64 place_step = ~u64{0} / static_cast<u64>(shape.places) / 2 * 2;
-  const SketchKeys keys{crew.template take<u64>(shape.size()), place_step,
-                        place_step / static_cast<u64>(larger<i64>(shape.lines, 1)) / 2 * 2};
-  crew.for_runs(crew.runs(shape.lines, 1024), DrawSketchKeys<G>{rng, shape, keys});
-  const auto order = whole_order(crew, keys, {shape.size()});
-  crew.for_runs(crew.runs(shape.size() + shape.places + 1),
-                SketchColumns<Out, std::remove_const_t<decltype(order)>>{shape, keys, order, out});
 }
 
 }  // namespace kybos::detail

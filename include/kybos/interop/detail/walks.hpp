@@ -31,26 +31,39 @@ struct Walks {
     for (i64 i = first; i < last; ++i) {
       BitReader reader(draws().at(i * out.length));
       auto node = static_cast<Ordinal>(starts[i]);
-      for (i64 j = 0; j < out.length; ++j) out(i, j) = step(node, reader.take(weighted_bits));
+      for (i64 j = 0; j < out.length; ++j) {
+        const Ordinal row = unless_dead(node);
+        out(i, j) = column(row, entry(row, reader.take(weighted_bits)));
+        if (Moves) node = out(i, j);
+      }
     }
   }
 
  private:
-  static constexpr i64 abreast = 32, stretch = 64;
+  static constexpr i64 abreast = 64, stretch = 64;
 
   KYBOS_INLINE Draws<G, Field<weighted_bits>> draws() const { return {rng, {}}; }
 
-  KYBOS_INLINE Ordinal step(Ordinal& node, u64 field) const {
-    GivenBits bits{field};
-    const Ordinal next = node != no_node && transitions(node).is_drawable() ? transitions(node).sample(bits)
-                                                                            : Ordinal{no_node};
-    if (Moves) node = next;
-    return next;
+  // The three parts of a step.
+
+  KYBOS_INLINE Ordinal unless_dead(Ordinal node) const {
+    return node != no_node && transitions.entry(node).is_drawable() ? node : Ordinal{no_node};
   }
 
-  /// Each step waits for memory several times, so a host thread takes turns among many walks.
+  KYBOS_INLINE Ordinal entry(Ordinal row, u64 field) const {
+    GivenBits bits{field};
+    return row != no_node ? transitions.entry(row).sample(bits) : Ordinal{0};
+  }
+
+  KYBOS_INLINE Ordinal column(Ordinal row, Ordinal k) const {
+    const auto& graph = transitions.matrix().graph;
+    return row != no_node ? graph.entries(static_cast<i64>(graph.row_map(row)) + k) : row;
+  }
+
+  /// Each part waits for memory, so a host thread does it for many walks before the next.
   void walk_abreast(i64 first, i64 count) const {
     Ordinal nodes[abreast];
+    Ordinal entries[abreast];
     u64 fields[abreast * stretch];
     for (i64 i = 0; i < count; ++i) nodes[i] = static_cast<Ordinal>(starts[first + i]);
     for (i64 done = 0; done < out.length; done += stretch) {
@@ -59,7 +72,13 @@ struct Walks {
       for (i64 i = 0; i < count; i += joined)
         fill_stretch(draws(), (first + i) * out.length + done, joined * steps, fields + i * steps);
       for (i64 j = 0; j < steps; ++j) {
-        for (i64 i = 0; i < count; ++i) out(first + i, done + j) = step(nodes[i], fields[i * steps + j]);
+        for (i64 i = 0; i < count && (Moves || done + j == 0); ++i) nodes[i] = unless_dead(nodes[i]);
+        for (i64 i = 0; i < count; ++i) entries[i] = entry(nodes[i], fields[i * steps + j]);
+        for (i64 i = 0; i < count; ++i) {
+          const Ordinal next = column(nodes[i], entries[i]);
+          out(first + i, done + j) = next;
+          if (Moves) nodes[i] = next;
+        }
       }
     }
   }
