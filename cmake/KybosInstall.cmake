@@ -3,17 +3,18 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Kybos")
 
 install(TARGETS kybos kybos_compiled EXPORT KybosTargets)
+install(EXPORT KybosTargets NAMESPACE Kybos:: DESTINATION "${package_dir}")
+# The components are apart, so that a project which does not use one does not need its dependency.
 if(Kybos_ENABLE_MPI)
-  install(TARGETS kybos_mpi kybos_mpi_compiled EXPORT KybosTargets)
+  install(TARGETS kybos_mpi kybos_mpi_compiled EXPORT Kybos_mpi)
+  install(EXPORT Kybos_mpi NAMESPACE Kybos:: DESTINATION "${package_dir}")
 endif()
-set(kernels OFF) # since the option may be empty
 if(Kybos_ENABLE_KERNELS)
-  set(kernels ON)
-  install(TARGETS kybos_kernels EXPORT KybosTargets)
+  install(TARGETS kybos_kernels EXPORT Kybos_kernels)
+  install(EXPORT Kybos_kernels NAMESPACE Kybos:: DESTINATION "${package_dir}")
 endif()
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/Kybos")
 install(DIRECTORY include/kybos TYPE INCLUDE)
-install(EXPORT KybosTargets NAMESPACE Kybos:: DESTINATION "${package_dir}")
 
 configure_package_config_file(cmake/KybosConfig.cmake.in KybosConfig.cmake INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(KybosConfigVersion.cmake COMPATIBILITY SameMinorVersion)

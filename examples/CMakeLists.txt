@@ -21,6 +21,9 @@ if(Kybos_ENABLE_MPI)
     add_example(${example} Kybos::mpi)
   endforeach()
   add_example(transport Kybos::mpi transport/checkpoint.cpp transport/simulation.cpp transport/snapshot.cpp)
+  # It only tells clang-tidy the flags of that project.
+  add_library(quick_start_sources OBJECT EXCLUDE_FROM_ALL quick_start/quick_start.cpp quick_start/quick_start_mpi.cpp)
+  target_link_libraries(quick_start_sources PRIVATE Kybos::mpi)
 endif()
 
 if(Kybos_ENABLE_KERNELS)

@@ -1,7 +1,9 @@
 # Each example ends with status 1 if it is far from its known answer. The patterns pin the exact result too.
 
+# A test with a pattern ignores the status, so this also looks for the example's and the launcher's reports.
 function(expect_of_example test pattern)
-  set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}" FAIL_REGULAR_EXPRESSION "too far")
+  set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}"
+                                          FAIL_REGULAR_EXPRESSION "too far|kybos::|exit|EXIT|ABORT|signal")
 endfunction()
 
 # test_on_threads(PROGRAM PATTERN ARGUMENT...)

@@ -137,7 +137,8 @@ Work sketch_by_hand(int lines, int places, int k, Per per) {
     for (int i = 0; i < lines * k; ++i) values(i) = size * (2 * static_cast<int>(state.urand64() >> 63) - 1);
     pool.free_state(state);
     keep(values.data());
-    if (per == Per::row) return keep(drawn.data());
+    keep(drawn.data());
+    if (per == Per::row) return;
     std::vector<int> offsets(places + 1);
     for (int i = 0; i < lines * k; ++i) ++offsets[drawn(i) + 1];
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());

@@ -57,11 +57,12 @@ Tokens::Tokens(std::string_view text) : rest_(text) {
 }
 
 std::string_view Tokens::next() {
-  const auto start = std::ranges::find_if_not(rest_, is_space);
-  auto end = std::find_if(start, rest_.end(), [](char letter) { return letter == '=' || is_space(letter); });
-  if (end == start && end != rest_.end()) ++end;
-  rest_ = {end, rest_.end()};
-  return {start, end};
+  while (!rest_.empty() && is_space(rest_.front())) rest_.remove_prefix(1);
+  std::size_t length = 0;
+  while (length < rest_.size() && rest_[length] != '=' && !is_space(rest_[length])) ++length;
+  const std::string_view token = rest_.substr(0, std::max<std::size_t>(length, 1));
+  rest_.remove_prefix(token.size());
+  return token;
 }
 
 bool Tokens::accept(std::string_view word) {

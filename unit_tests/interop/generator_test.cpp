@@ -30,11 +30,11 @@ TEST(RandomGenerator, MakesOneKybosDrawForEachCall) {
     ASSERT_EQ(a.rand64(), static_cast<int64_t>(g(Bits<uint64_t>()) >> 1));
     ASSERT_EQ(a.rand64(6), g(Range<int64_t>(0, 5)));
     ASSERT_EQ(a.rand64(least, 5), g(Range<int64_t>(least, 4)));
-    ASSERT_EQ(a.frand(), g(Uniform<float>()));
-    ASSERT_EQ(a.frand(3), g(Uniform<float>(0, 3)));
+    ASSERT_EQ(a.frand(), g(UniformOpen<float>()));
+    ASSERT_EQ(a.frand(3), 3 * g(UniformOpen<float>()));
     ASSERT_EQ(a.frand(0.1F, 0.7F), g(Uniform<float>(0.1F, 0.7F)));
-    ASSERT_EQ(a.drand(), g(Uniform<double>()));
-    ASSERT_EQ(a.drand(-3), -g(Uniform<double>(0, 3)));
+    ASSERT_EQ(a.drand(), g(UniformOpen<double>()));
+    ASSERT_EQ(a.drand(-3), -3 * g(UniformOpen<double>()));
     ASSERT_EQ(a.drand(-1, 2), g(Uniform<double>(-1, 2)));
     ASSERT_EQ(a.drand(2, 1), -g(Uniform<double>(-2, -1)));
     ASSERT_EQ(a.normal(), g(Normal<double>()));
@@ -43,6 +43,18 @@ TEST(RandomGenerator, MakesOneKybosDrawForEachCall) {
     ASSERT_EQ(a(Poisson(3.5)), g(Poisson(3.5)));
   }
   EXPECT_EQ(a.generator(), g.generator());
+}
+
+TEST(RandomGenerator, KeepsRealsOffBothEnds) {
+  const std::vector<uint64_t> words = filled(Philox4x32(1), Bits<uint64_t>(), 1 << 21);
+  for (const uint64_t extreme : {uint64_t{0}, ones}) {
+    // Finds 24 such bits in a row.
+    int64_t at = 0;
+    while ((words.at(at / 40) ^ extreme) << (at % 40) >> 40 != 0) ++at;
+    const Philox4x32 rng(1, Position{at / 40 * 64 + at % 40});
+    for (const float u : {Adapter(rng).frand(), Adapter(rng).frand(1), Adapter(rng).frand(0, 7.3F) / 7.3F})
+      EXPECT_TRUE(u > 0 && u < 1 && std::min(u, 1 - u) < 2e-7F) << u;
+  }
 }
 
 template <class T>
@@ -76,7 +88,7 @@ TEST(RandomGenerator, ServesKokkosRand) {
 
   Adapter a(Philox4x32(5));
   const auto z = Kokkos::rand<Adapter, Kokkos::complex<double>>::draw(a);
-  EXPECT_EQ((std::vector{z.real(), z.imag()}), chained(Philox4x32(5), Uniform<double>(), 2));
+  EXPECT_EQ((std::vector{z.real(), z.imag()}), chained(Philox4x32(5), UniformOpen<double>(), 2));
 }
 
 TEST(RandomGenerator, RefusesBadArgumentsBeforeItAdvances) {

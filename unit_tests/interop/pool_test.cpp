@@ -15,7 +15,6 @@ std::vector<uint64_t> words_from(const Pool& pool) {
       pool.size(), KOKKOS_LAMBDA(int i) {
         Pool::generator_type generator = pool.get_state(i);
         for (int j = 0; j <= (pool.first() + i) % 3; ++j) words(i) = generator.urand64();
-        if (i % 5 == 0) return;  // with no free_state
         pool.free_state(generator);
       });
   return to_vector(words);
@@ -47,12 +46,20 @@ TEST(RandomPool, GivesRanksThePiecesOfOnePoolAndNeverRepeats) {
   EXPECT_EQ(seen.size(), 6 * 700);
 }
 
-TEST(RandomPool, StartsAnewAtInit) {
-  HostPool pool;
-  for (int round = 0; round < 2; ++round) {
-    pool.init(8, 3, 10);
-    EXPECT_EQ(pool.get_state(2).drand(), RandomGenerator<Host>(8, 12).drand());
+TEST(RandomPool, StartsAnewAtInitButNotAtResize) {
+  Pool pool;
+  pool.init(8, 30, 10);
+  const std::vector<uint64_t> first = words_from(pool);
+  pool.init(8, 30, 10);
+  EXPECT_EQ(words_from(pool), first);
+
+  std::set<uint64_t> seen(first.begin(), first.end());
+  for (const int size : {50, 20, 50}) {
+    pool.resize(size, 10);
+    std::ranges::copy(words_from(pool), std::inserter(seen, seen.end()));
   }
+  seen.insert(RandomGenerator<Host>(8, 12).urand64());
+  EXPECT_EQ(seen.size(), 151);
 }
 
 TEST(RandomPool, LabelsItsOneAllocation) {
@@ -62,24 +69,23 @@ TEST(RandomPool, LabelsItsOneAllocation) {
 // NOLINTBEGIN(*-use-after-move, *.Move)
 TEST(RandomPool, LendsAStateToOneHolder) {
   const HostPool pool(1, 2);
-  const std::vector<uint64_t> expected = chained(pool.streams().generator(1), Bits<uint64_t>(), 4);
-  {
-    auto first = pool.get_state(1);
-    EXPECT_EQ(first.urand64(), expected[0]);
-    EXPECT_INVALID(pool.get_state(1), "i = 1, but that state is in use");
-    EXPECT_INVALID(to_string(pool), "state 1 is in use");
-    auto moved = std::move(first);
-    pool.free_state(first);
-    EXPECT_EQ(moved.urand64(), expected[1]);
-    pool.free_state(moved);
-    EXPECT_EXHAUSTED(moved.urand64(), "never seeded");
+  const std::vector<uint64_t> expected = chained(pool.streams().generator(1), Bits<uint64_t>(), 3);
+  auto first = pool.get_state(1);
+  EXPECT_EQ(first.urand64(), expected[0]);
+  EXPECT_INVALID(pool.get_state(1), "i = 1, but that state is in use");
+  EXPECT_INVALID(to_string(pool), "state 1 is in use");
+  auto moved = std::move(first);
+  EXPECT_EQ(moved.urand64(), expected[1]);
+  EXPECT_INVALID(pool.free_state(first), "not from this pool");
+  for (const HostPool& other : {HostPool(1, 2), HostPool(2, 2), HostPool(1, 1), HostPool(1, 2, 2)})
+    EXPECT_INVALID(other.free_state(moved), "not from this pool");
+  pool.free_state(moved);
+  EXPECT_EXHAUSTED(moved.urand64(), "freed");
+  EXPECT_INVALID(pool.free_state(moved), "freed before");
+  EXPECT_EQ(to_vector(pool.positions()), (std::vector<uint64_t>{0, 128}));
 
-    auto second = pool.get_state(1);
-    EXPECT_EQ(second.urand64(), expected[2]);
-    second = pool.get_state(0);
-  }
-  EXPECT_EQ(pool.get_state(1).urand64(), expected[3]);
-  EXPECT_EQ(to_vector(pool.positions()), (std::vector<uint64_t>{0, 256}));
+  EXPECT_EQ(pool.get_state(1).urand64(), expected[2]);
+  EXPECT_INVALID(pool.get_state(1), "never freed");
 }
 // NOLINTEND(*-use-after-move, *.Move)
 
@@ -127,6 +133,13 @@ TEST(PoolCheckpoint, HasTheDocumentedText) {
        {std::string(saved_pool), edited("\n", " \r\n\t"), edited("2a first=", "2A FIRST = "),
         "\xEF\xBB\xBF" + edited("53", "053") + "\r\n"})
     EXPECT_EQ(to_string(from_string<HostPool>(text)), saved_pool) << text;
+}
+
+TEST(PoolCheckpoint, HasSixteenPositionsToALine) {
+  const std::string text =
+      "kybos-pool v1 Philox4x32 key=000000000000002a first=0 states=17 positions=\n"
+      "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n16 crc=d8a69d5e";
+  EXPECT_EQ(to_string(from_string<HostPool>(text)), text);
 }
 
 TEST(PoolCheckpoint, NamesWhatIsWrong) {

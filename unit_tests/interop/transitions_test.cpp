@@ -103,6 +103,12 @@ TEST(Transitions, WalkAndSampleByTheLaw) {
     EXPECT_EQ(by_rows(left), graph.steps(rng, starts, length, false));
   }
 
+  const Left first_hop("first", 20, 3);
+  const Left second_hop("second", 60, 2);
+  static_cast<void>(neighbours_fill(some_rng(2), transitions, to_array(some_nodes(200, 20)), first_hop));
+  static_cast<void>(neighbours_fill(some_rng(3), transitions, first_hop, second_hop));
+  EXPECT_EQ(by_rows(second_hop), graph.steps(some_rng(3), by_rows(first_hop), 2, false));
+
   StatefulRNG g(some_rng(4));
   const Array<int> ends("ends", 50);
   random_walk_fill(g, transitions, to_array(iota(50)), ends);
@@ -133,7 +139,7 @@ TEST(Transitions, SampleDistinctNeighboursByTheLaw) {
   const Nodes nodes = some_nodes(200, 400);
   const auto [streams, next] = streams_next(some_rng(6));
   Workspace workspace;
-  for (const int64_t k : Indices{0, 1, 4, 40, 129}) {
+  for (const int64_t k : Indices{0, 1, 4, 40, 128, 129}) {
     Nodes expected;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       const Indices race = model_distinct(streams.generator(i), graph.weights(nodes[i]), k);

@@ -21,6 +21,7 @@ foreach(way IN LISTS ways)
   add_test(NAME package.${way}
            COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${Kybos_SOURCE_DIR} -DBUILD=${Kybos_BINARY_DIR}
                    -DGENERATOR=${CMAKE_GENERATOR} -DSETTINGS=${CMAKE_CURRENT_BINARY_DIR}/settings.cmake
-                   -DGIT=${GIT_EXECUTABLE} -DWITH_MPI=${Kybos_ENABLE_MPI} -P ${CMAKE_CURRENT_SOURCE_DIR}/test.cmake)
+                   -DGIT=${GIT_EXECUTABLE} -DWITH_MPI=${Kybos_ENABLE_MPI} -DWITH_KERNELS=${Kybos_ENABLE_KERNELS}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/test.cmake)
   set_tests_properties(package.${way} PROPERTIES ENVIRONMENT "${KYBOS_MPI_TEST_ENVIRONMENT}" COST 100)
 endforeach()

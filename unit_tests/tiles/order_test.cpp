@@ -107,7 +107,8 @@ TEST(TileOrder, MovesRowsOfAnyWidthAndLayoutTogether) {
     Kokkos::deep_copy(Array<int64_t>(left.data(), left.size()), to_array(iota(n * width)));
     Kokkos::deep_copy(Array<int64_t>(right.data(), right.size()), to_array(iota(n * width)));
     std::vector<Odd> odd;
-    for (std::uint16_t i = 0; i < n; ++i) odd.push_back({i, std::uint16_t(i + 1), std::uint16_t(i + 2)});
+    for (int64_t i = 0; i < n; ++i)
+      odd.push_back({std::uint16_t(i), std::uint16_t(i + 1), std::uint16_t(i + 2)});
     const Array<Odd> odds = to_array(odd);
     static_cast<void>(shuffle_rows_inplace(Exec(), some_rng(n), left, odds, right));
 

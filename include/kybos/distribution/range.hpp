@@ -38,7 +38,8 @@ class Range {
   /// The value that many steps from first.
   KYBOS_INLINE T operator[](U offset) const {
     using Wrapping = std::common_type_t<U, unsigned>;
-    return static_cast<T>(Wrapping{static_cast<U>(first_)} + Wrapping{step_} * offset);
+    const Wrapping value = Wrapping{static_cast<U>(first_)} + Wrapping{step_} * offset;
+    return static_cast<T>(value);
   }
 
   /// The chance of a draw of x, which may be of any integer type.

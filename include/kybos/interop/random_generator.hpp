@@ -5,6 +5,7 @@
 #include <kybos/distribution/normal.hpp>
 #include <kybos/distribution/range.hpp>
 #include <kybos/distribution/uniform.hpp>
+#include <kybos/distribution/uniform_open.hpp>
 #include <kybos/generator/children.hpp>
 #include <kybos/generator/draw.hpp>
 
@@ -15,13 +16,10 @@ class RandomPool;
 
 namespace detail {
 
-/// A pool's position has this bit set while a thread holds that state.
-inline constexpr u64 state_in_use = u64{1} << 63;
-
 /// The streams that a bare seed stands for. They are none of those that a generator with that seed gives.
 template <class G>
-KYBOS_FUNCTION Streams<G> streams_of_seed(u64 seed) {
-  return Streams<G>(subrng(G(seed), "kybos::RandomPool").key());
+KYBOS_FUNCTION Streams<G> streams_for(const G& rng, const char* purpose) {
+  return Streams<G>(subrng(rng, purpose).key());
 }
 
 }  // namespace detail
@@ -47,22 +45,15 @@ class RandomGenerator {
   /// Outside a pool, as from `streams.generator(id)`.
   KYBOS_INLINE explicit RandomGenerator(const G& rng) : rng_(rng) {}
 
-  /// What a new pool with this seed has as its state `id`.
+  /// Or from a seed. It shares no numbers with a pool of that seed.
   KYBOS_FUNCTION RandomGenerator(std::uint64_t seed, std::uint64_t id = 0)  // NOLINT(*-explicit-*)
-      : rng_(detail::streams_of_seed<G>(seed).generator(id)) {}
+      : rng_(detail::streams_for(G(seed), "kybos::RandomGenerator").generator(id)) {}
 
   RandomGenerator(const RandomGenerator&) = delete;  // a copy would repeat its numbers: pass it by reference
   RandomGenerator& operator=(const RandomGenerator&) = delete;
-
-  KYBOS_FUNCTION RandomGenerator(RandomGenerator&& other) noexcept : RandomGenerator() { take(other); }
-
-  KYBOS_FUNCTION RandomGenerator& operator=(RandomGenerator&& other) noexcept {
-    if (this != &other) take(other);
-    return *this;
-  }
-
-  /// A state that was not freed goes back to its pool here.
-  KYBOS_INLINE ~RandomGenerator() { give_back(); }
+  RandomGenerator(RandomGenerator&&) noexcept = default;
+  RandomGenerator& operator=(RandomGenerator&&) noexcept = default;
+  ~RandomGenerator() = default;
 
   /// One draw of any Kybos distribution.
   KYBOS_ALLOW_HOST_TYPES
@@ -96,11 +87,11 @@ class RandomGenerator {
     return whole("rand64", start, end);
   }
 
-  KYBOS_INLINE float frand() { return (*this)(Uniform<float>()); }
+  KYBOS_INLINE float frand() { return (*this)(UniformOpen<float>()); }
   KYBOS_INLINE float frand(float end) { return real(0.0F, end); }
   KYBOS_INLINE float frand(float start, float end) { return real(start, end); }
 
-  KYBOS_INLINE double drand() { return (*this)(Uniform<double>()); }
+  KYBOS_INLINE double drand() { return (*this)(UniformOpen<double>()); }
   KYBOS_INLINE double drand(double end) { return real(0.0, end); }
   KYBOS_INLINE double drand(double start, double end) { return real(start, end); }
 
@@ -111,39 +102,26 @@ class RandomGenerator {
   template <class, class>
   friend class RandomPool;
 
-  KYBOS_INLINE RandomGenerator(const G& rng, std::uint64_t* position) : rng_(rng), position_(position) {}
-
   template <class T>
   KYBOS_INLINE T whole(const char* call, T start, T end) {
     detail::require(start < end, call, "end", end, "the range is empty: it must be above the start");
     return (*this)(Range<T>(start, end - 1));
   }
 
-  /// As in Kokkos, the end may be below the start.
+  /// Kokkos's draws from 0 are all but never 0, so codes take their logarithms. And its end may be below the
+  /// start.
   template <class T>
   KYBOS_INLINE T real(T start, T end) {
+    if (start == 0) {
+      const T scale = detail::finite_parameter("RandomGenerator", "end", end);
+      return detail::settled(scale * (*this)(UniformOpen<T>()));
+    }
     const bool falls = end < start;
     const T value = (*this)(Uniform<T>(falls ? -start : start, falls ? -end : end));
     return falls ? -value : value;
   }
 
-  KYBOS_INLINE void give_back() const {
-    if (position_ == nullptr) return;
-    *position_ = rng_.generator().position().words()[0];
-    position_ = nullptr;
-    rng_.reset(G());
-  }
-
-  KYBOS_FUNCTION void take(RandomGenerator& other) {
-    give_back();
-    rng_ = static_cast<StatefulRNG<G>&&>(other.rng_);
-    position_ = other.position_;
-    other.position_ = nullptr;
-  }
-
-  // Kokkos's free_state takes a const generator.
-  mutable StatefulRNG<G> rng_;
-  mutable std::uint64_t* position_ = nullptr;  // in its pool
+  mutable StatefulRNG<G> rng_;  // since Kokkos's free_state takes a const generator
 };
 
 }  // namespace kybos

@@ -5,6 +5,12 @@
 #include <kybos/interop/random_generator.hpp>
 
 namespace kybos {
+namespace detail {
+
+/// A pool's position has this bit set while a thread holds that state.
+inline constexpr u64 state_in_use = u64{1} << 63;
+
+}  // namespace detail
 
 /// Stands in for Kokkos::Random_XorShift64_Pool and its kin. State i is the stream with the global id
 /// `first + i`, of which the pool keeps only the position. Its copies share those, so capture it by value.
@@ -19,7 +25,7 @@ class RandomPool {
   class Seed {
    public:
     // NOLINTBEGIN(*-explicit-*)
-    Seed(std::uint64_t seed) : streams_(detail::streams_of_seed<G>(seed)) {}
+    Seed(std::uint64_t seed) : streams_(detail::streams_for(G(seed), "kybos::RandomPool")) {}
     Seed(const Streams<G>& streams) : streams_(streams) {}
     // NOLINTEND(*-explicit-*)
 
@@ -67,21 +73,26 @@ class RandomPool {
     *this = RandomPool(seed, states, first);
   }
 
-  /// State i, from 0 to size() - 1, where its last holder left it. One thread may hold it at a time.
+  /// Changes the number of states or their ids, and moves on to new streams, so that nothing repeats. Ranks
+  /// that share a seed must all call it. It fences.
+  template <detail::Integer Count, detail::Integer First = int>
+  void resize(Count states, First first = 0) {
+    init(detail::streams_for(streams_.generator(0), "resize"), states, first);
+  }
+
+  /// State i, from 0 to size() - 1, where its last holder left it. It must be freed before it is taken again.
   template <detail::Integer Index>
   [[nodiscard]] KYBOS_INLINE generator_type get_state(Index i) const {
-    if (!detail::thread_reaches<typename device_type::memory_space>())
-      detail::fail("get_state", "this thread cannot access the pool's memory");
     detail::require(detail::fits<detail::i64>(i) && static_cast<detail::u64>(i) < positions_.extent(0),
-                    "get_state", "i", i, "it must be from 0 to the pool's size() - 1");
-    std::uint64_t* const position = positions_.data() + i;
-    const detail::u64 bits = *position;
+                    "get_state", "i", i, "it must be from 0 to the pool's size() - 1; resize() makes room");
+    std::uint64_t& position = position_of("get_state", static_cast<detail::u64>(i));
+    const detail::u64 bits = position;
     detail::require(bits < detail::state_in_use, "get_state", "i", i,
-                    "that state is in use, so its numbers would repeat");
-    *position = bits | detail::state_in_use;
+                    "that state is in use or was never freed, so its numbers would repeat");
+    position = bits | detail::state_in_use;
     const G start = detail::Access::start(
         detail::StreamId<typename G::Core>{streams_.key(), first_ + static_cast<detail::u64>(i)});
-    return generator_type(detail::Access::forward(start, detail::Wide<1>(bits)), position);
+    return generator_type(detail::Access::forward(start, detail::Wide<1>(bits)));
   }
 
   template <class Never = void>
@@ -95,7 +106,15 @@ class RandomPool {
   }
 
   /// Stores the state's position. After that, a draw from it is an error.
-  KYBOS_INLINE void free_state(const generator_type& state) const { state.give_back(); }
+  KYBOS_INLINE void free_state(const generator_type& state) const {
+    const G rng = state.generator();
+    const detail::u64 i = rng.stream_number().value() - first_;
+    if (!rng.is_seeded() || !(rng.key() == streams_.key()) || i >= positions_.extent(0) ||
+        position_of("free_state", i) < detail::state_in_use)
+      detail::fail("free_state", "the generator is not from this pool, or was freed before");
+    position_of("free_state", i) = rng.position().words()[0];
+    state.rng_.reset(G());
+  }
 
   /// The number of states.
   KYBOS_INLINE std::int64_t size() const { return static_cast<std::int64_t>(positions_.extent(0)); }
@@ -110,6 +129,12 @@ class RandomPool {
 
  private:
   using Positions = Kokkos::View<std::uint64_t*, device_type>;
+
+  KYBOS_INLINE std::uint64_t& position_of(const char* call, detail::u64 i) const {
+    if (!detail::thread_reaches<typename device_type::memory_space>())
+      detail::fail(call, "this thread cannot access the pool's memory");
+    return positions_.data()[i];
+  }
 
   template <class Never>
   static void explain_count() {

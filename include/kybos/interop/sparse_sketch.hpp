@@ -2,10 +2,9 @@
 #pragma once
 
 #include <kybos/core/detail/pages.hpp>
+#include <kybos/interop/detail/crs_matrix.hpp>
 #include <kybos/interop/detail/sketch_columns.hpp>
 #include <kybos/sampling/detail/other_forms.hpp>
-
-#include <KokkosSparse_CrsMatrix.hpp>
 
 namespace kybos {
 
@@ -37,7 +36,7 @@ template <class Matrix, detail::Instance Exec, detail::Rng R, detail::Integer Ro
                                      detail::bit_count(static_cast<detail::u64>(shape.lines), shape.bits()));
 
   const auto make = [&]<class V>(std::type_identity<V> /*type*/, detail::i64 size) {
-    const typename V::non_const_type view(
+    typename V::non_const_type view(
         Kokkos::view_alloc(exec, "kybos::sparse_sketch_next", Kokkos::WithoutInitializing),
         static_cast<std::size_t>(size));
     if constexpr (std::is_same_v<typename V::memory_space, Kokkos::HostSpace>)

@@ -1,12 +1,11 @@
 // Weighted steps along the entries of a Kokkos Kernels CrsMatrix: random walks and samples of neighbours.
 #pragma once
 
+#include <kybos/interop/detail/crs_matrix.hpp>
 #include <kybos/interop/detail/neighbours.hpp>
 #include <kybos/interop/detail/walks.hpp>
 #include <kybos/sampling/randsample.hpp>
 #include <kybos/sampling/weight_tables.hpp>
-
-#include <KokkosSparse_CrsMatrix.hpp>
 
 namespace kybos {
 
@@ -35,7 +34,8 @@ class Transitions {
 
     template <class Source>
     KYBOS_INLINE Ordinal sample(Source& source) const {
-      return columns_[static_cast<detail::i64>(*start_) + entry_.sample(source)];
+      const Ordinal k = entry_.sample(source);  // which first checks that this thread reaches the matrix
+      return columns_[static_cast<detail::i64>(*start_) + k];
     }
 
     KYBOS_INLINE void check_drawable() const { entry_.check_drawable(); }
@@ -101,8 +101,8 @@ namespace detail {
 /// Checks what walks and samples share. Returns the destination's rows.
 template <class Exec, class Matrix, class Nodes, class Destination>
 auto checked_rows(const Crew<Exec>& crew, const Matrix& matrix, const Nodes& nodes, const Destination& out) {
-  static_assert(static_rank<Nodes> == 1 && Integer<typename Nodes::non_const_value_type>,
-                "kybos: the nodes to start from must be integers, in a View of rank 1");
+  static_assert(Integer<typename Nodes::non_const_value_type>,
+                "kybos: the nodes to start from must be integers");
   static_assert((static_rank<Destination> == 1 || static_rank<Destination> == 2) &&
                     std::is_same_v<typename Destination::value_type, typename Matrix::non_const_ordinal_type>,
                 "kybos: the destination must be a View of rank 1 or 2, of exactly the matrix's ordinal type");
@@ -114,7 +114,7 @@ auto checked_rows(const Crew<Exec>& crew, const Matrix& matrix, const Nodes& nod
   const auto all = array_of(out);
   check_input(crew, starts);
   check_output(crew, all);
-  require(out.extent(0) == nodes.extent(0), crew.call(), "the destination's first extent", out.extent(0),
+  require(out.extent(0) == nodes.size(), crew.call(), "the destination's first extent", out.extent(0),
           "it must be the number of nodes");
   check_apart(crew.call(), starts, all, "the destination overlaps the nodes");
   check_apart(crew.call(), array_of(matrix.graph.entries), all, "the destination overlaps the matrix");

@@ -9,7 +9,7 @@
 // The texts, as printf formats that the host and the device share.
 #define KYBOS_BAD_CALL_TEXT "kybos::%s: %s"
 #define KYBOS_BAD_ARGUMENT_TEXT(value) "kybos::%s: %s = " value ", but %s"
-#define KYBOS_UNSEEDED_TEXT "the generator was never seeded, or was moved from"
+#define KYBOS_UNSEEDED_TEXT "the generator was never seeded, or was moved from or freed"
 #define KYBOS_EXHAUSTED_TEXT "the stream has too few bits left"
 
 namespace kybos::detail {

@@ -30,9 +30,9 @@ struct NodeRows {
   KYBOS_INLINE Ordinal& operator()(i64 i, i64 j) const { return data[i * row_stride + j * stride]; }
 };
 
-template <class T>
+template <class T, int Rank>
 struct SurveyNodes {
-  Elements<T, 1> nodes;
+  Elements<T, Rank> nodes;
   i64 first_valid, end;
 
   KYBOS_FUNCTION FirstBad<std::remove_const_t<T>> operator()(i64 first, i64 last) const {
@@ -44,11 +44,11 @@ struct SurveyNodes {
   }
 };
 
-template <class Exec, class T>
-void check_nodes(const Crew<Exec>& crew, const Elements<T, 1>& nodes, i64 first_valid, i64 end,
+template <class Exec, class T, int Rank>
+void check_nodes(const Crew<Exec>& crew, const Elements<T, Rank>& nodes, i64 first_valid, i64 end,
                  const char* name, const char* need) {
   const auto bad = crew.template reduce<FirstBad<std::remove_const_t<T>>>(
-      crew.runs(nodes.size()), SurveyNodes<T>{nodes, first_valid, end});
+      crew.runs(nodes.size()), SurveyNodes<T, Rank>{nodes, first_valid, end});
   if (bad.found()) fail_at(crew.call(), name, bad.index, bad.value, need);
 }
 

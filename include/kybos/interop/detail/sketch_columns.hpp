@@ -15,8 +15,8 @@ void transpose_by_counting(auto& crew, const G& rng, const SketchShape& shape, c
   using Ordinal = ElementOf<decltype(out.entries)>;
   using Word = Unsigned<Ordinal>;  // twice a place, and its sign
   const Runs runs = crew.runs(shape.lines, larger<i64>(shape.places, 4096) / shape.k + 1);
-  Word* const words = crew.template take<Word>(shape.size());
-  Offset* const counters = crew.template take_counters<Offset>(runs.count() * shape.places);
+  auto* const words = crew.template take<Word>(shape.size());
+  auto* const counters = crew.template take_counters<Offset>(runs.count() * shape.places);
   crew.for_runs(runs, [=](i64 first, i64 last) {
     Offset* const own = counters + first / runs.length * shape.places;
     draw_lines(rng, shape, first, last, words, [=](i64 /*line*/, i64 index, u64 negative) {

@@ -66,7 +66,8 @@ class LeafTile {
       const u32 own = entry_of(j);
       const u32 end = ends_[bin_of(j)];
       u32 position = start_of_bin(ends_, bin_of(j));
-      u32 tied = 0, tied_before = 0;
+      u32 tied = 0;
+      u32 tied_before = 0;
       KYBOS_DO_NOT_UNROLL
       for (u32 other = position; other < end; ++other) {
         const u32 entry = entries_[other];

@@ -43,7 +43,7 @@ template <class Exec, class G, class Items, class Out>
 KYBOS_FUNCTION void sample_distinct(Crew<Exec>& crew, const G& rng, const Items& items, const Out& out) {
   const auto n = static_cast<i64>(items.size());
   if (out.size() == 0) return;
-  if (is_far_smaller(out.size(), n) && !(Tiled<Exec> && n <= tile_keys)) {
+  if (is_far_smaller(out.size(), n) && (!Tiled<Exec> || n > tile_keys)) {
     write_items(crew, items, shortlist(crew, PlainKeys<G>{{rng}}, n, out.size()), out);
     return;
   }

@@ -154,6 +154,7 @@ struct WeightSearch {
   }
 
   /// With no `this`, for which a device thread would need a stack.
+  // NOLINTNEXTLINE(*-non-const-parameter): the members are not
   KYBOS_OUT_OF_LINE static i64 bisect(u32* high_halves, u32* low_halves, u64 target, i64 low, i64 high) {
     return first_where(low, high,
                        [&](i64 i) { return WeightSearch{high_halves, low_halves}.sum(i) > target; });
