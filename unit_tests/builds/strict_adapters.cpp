@@ -6,6 +6,7 @@ namespace kybos::test {
 
 using Matrix = KokkosSparse::CrsMatrix<float, int, Kokkos::DefaultExecutionSpace, void, std::size_t>;
 
+// NOLINTNEXTLINE(*-use-internal-linkage)
 void use_adapters(StatefulRNG<Philox4x32>& g, const Kokkos::View<int*>& nodes,
                   const Kokkos::View<int**>& out) {
   const Transitions transitions(sparse_sketch_next<Matrix>(g, 5, 5U, 2));

@@ -61,14 +61,15 @@ template <class T>
 void expect_kokkos_rand() {
   using Rand = Kokkos::rand<Adapter, T>;
   Adapter a(7);
+  const auto most = static_cast<double>(Rand::max());
   constexpr int trials = 8000;
   int upper[3] = {};
   for (int i = 0; i < trials; ++i) {
-    const T any = Rand::draw(a);
-    const T below = Rand::draw(a, 10);
-    const T between = Rand::draw(a, 20, 24);
-    ASSERT_TRUE(any >= 0 && any <= Rand::max() && below >= 0 && below < 10 && between >= 20 && between < 24);
-    upper[0] += any > Rand::max() / 2 ? 1 : 0;
+    const auto any = static_cast<double>(Rand::draw(a));
+    const auto below = static_cast<double>(Rand::draw(a, 10));
+    const auto between = static_cast<double>(Rand::draw(a, 20, 24));
+    ASSERT_TRUE(any >= 0 && any <= most && below >= 0 && below < 10 && between >= 20 && between < 24);
+    upper[0] += any > most / 2 ? 1 : 0;
     upper[1] += below >= 5 ? 1 : 0;
     upper[2] += between >= 22 ? 1 : 0;
   }

@@ -113,7 +113,7 @@ void transpose_by_keys(Crew<Exec>& crew, const G& rng, const SketchShape& shape,
 template <class Exec, class G, class Out>
 void write_columns(Crew<Exec>& crew, const G& rng, const SketchShape& shape, const Out& out) {
   if constexpr (Crew<Exec>::host_shaped) {
-    transpose_by_counting(crew, rng, shape, out);
+    KOKKOS_IF_ON_HOST((transpose_by_counting(crew, rng, shape, out);))
   } else {
     transpose_by_keys(crew, rng, shape, out);
   }

@@ -77,7 +77,7 @@ inline constexpr int device_run_length = 7;
 template <class F, class Put>
 struct StagedRuns {
   using Shared = Words<u64, device_run_length * tile_threads>;
-  static constexpr unsigned most_registers = 64;
+  static constexpr unsigned most_registers = 80;
 
   Runs all;
   F work;

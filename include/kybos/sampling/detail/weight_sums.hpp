@@ -35,7 +35,7 @@ class ScaledWeights {
 
  public:
   /// Valid weights, of which one is positive.
-  KYBOS_INLINE ScaledWeights(const W& weights, double largest) : weights_(weights), scale_{largest} {
+  KYBOS_INLINE ScaledWeights(const W& weights, double largest) : weights_(weights), scale_{settled(largest)} {
     if constexpr (!W::logarithmic) {
       const int shift = 62 - normalised(largest).exponent;
       scale_.first = power_of_two<double>(shift / 2);
