@@ -22,7 +22,8 @@ function(kybos_add_library name)
   set_property(TARGET ${name} APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
   set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   # The kernels are worth optimising in any build type: without inlining they are slower than scalar code.
-  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
+  target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno -Wno-psabi
+                                         $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
   # Loading two fields as one vector stalls if they were just stored apart.
   set_source_files_properties("${here}/blocks.cpp" "${here}/private_bits.cpp"
                               PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
