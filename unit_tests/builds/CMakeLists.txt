@@ -99,6 +99,7 @@ endif()
 if(NOT Kokkos_ENABLE_CUDA) # nvcc has other flags for these
   add_misuse_test(DROPPED_GENERATOR "nodiscard" -Werror)
   add_misuse_test(FAST_MATH "remove -ffast-math" -ffast-math)
+  set_target_properties(misuse_FAST_MATH PROPERTIES DISABLE_PRECOMPILE_HEADERS ON) # which Clang would refuse first
 endif()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DINCLUDE=${Kybos_SOURCE_DIR}/include/kybos

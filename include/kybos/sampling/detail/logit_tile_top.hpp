@@ -14,15 +14,17 @@ class TileTop {
   using Column = std::uint16_t;
 
  public:
+  struct FirstPhase {
+    typename Noise::Shared bits;
+    T best_scores[tile_slots];
+  };
+
   struct Shared {
     T logits[std::size_t{cells}], noise[std::size_t{cells}];
     T thresholds[tile_slots];
     int counts[tile_slots], most;  // of contenders
     union {
-      struct {
-        typename Noise::Shared bits;
-        T best_scores[tile_slots];
-      } first;
+      FirstPhase first;
       Column lists[2][std::size_t{cells}];
     };
   };
