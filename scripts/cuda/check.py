@@ -17,8 +17,9 @@ from nvcc import PROBES, ROOT, WORK, Failure, Nvcc
 # Each returns what it has to report, or raises a Failure.
 Checks = dict[str, Callable[[Nvcc], str | None]]
 
-# Beside calls.cpp, these reach MPI, the adapters, and each generator and each distribution's functions in a kernel.
-COVERING_TESTS = ["mpi", "interop", "laws", "vectors", "generator", "distribution"]
+# Beside calls.cpp, these reach the host's calls, MPI, the adapters, and each generator and each distribution's
+# functions in a kernel.
+COVERING_TESTS = ["parity", "mpi", "interop", "laws", "vectors", "generator", "distribution"]
 
 
 def compiles(sources: list[Path], check: Callable[[Nvcc, Path], None]) -> Checks:

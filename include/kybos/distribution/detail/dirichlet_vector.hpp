@@ -44,7 +44,7 @@ struct DirichletVector {
 
   /// Finishes a draw that a kernel has listed, from its private stream.
   template <class Source, class Row>
-  void resume(Source& source, const Row& x) const {
+  KYBOS_FUNCTION void resume(Source& source, const Row& x) const {
     const FieldsOf<Source> next{source};
     formula.retry(next, x);
     formula.template normalise<double>(x, false);

@@ -22,7 +22,7 @@ struct StandardRow {
   T* row;
 
   template <class Source>
-  void sample(Source& source) const {
+  KYBOS_FUNCTION void sample(Source& source) const {
     law.sample_normals(source, row);
   }
 };
@@ -41,8 +41,7 @@ bool fill_long_rows(const G& start, const NormalVector<T, int>& law, i64 count, 
     for (i64 row = first; sizeof(T) == 4 && row < first + i64{rows} * n; row += n) {
       if (std::count_if(out + row, out + row + n, [](T z) { return absolute(z) > T{4.125}; }) == 0) continue;
       BitReader<typename G::Core> reader(normals.at(row));
-      draw_one(StandardRow<T>{law, out + row}, law.bits(), reader,
-               [&](int /*used*/) { return normals.at(row); });
+      normals.read_as(StandardRow<T>{law, out + row}, law.bits(), reader, row);
     }
     Retries none;  // NOLINT(*-member-init)
     transform(*transforms, Recipe{{n, law.mean, law.factor.data}}, {}, rows, out + first, none);

@@ -105,7 +105,7 @@ struct Resumed {
   T* row;
 
   template <class Source>
-  void sample(Source& source) const {
+  KYBOS_FUNCTION void sample(Source& source) const {
     law.resume(source, row);
   }
 };
