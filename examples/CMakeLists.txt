@@ -14,7 +14,7 @@ endforeach()
 
 add_example(plot_distribution Kybos::kybos plot/axis.cpp plot/catalogue.cpp plot/figure.cpp plot/svg.cpp plot/window.cpp)
 # It runs for milliseconds, and optimising its 32 distributions would take far longer.
-target_compile_options(plot_distribution PRIVATE -O0)
+kybos_optimise_host(plot_distribution -O0)
 
 if(Kybos_ENABLE_MPI)
   foreach(example distributed_shuffle particle_filter team_streams)
