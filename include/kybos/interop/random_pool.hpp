@@ -75,8 +75,8 @@ class RandomPool {
 
   /// Changes the number of states or their ids, and moves on to new streams, so that nothing repeats. Ranks
   /// that share a seed must all call it. It fences.
-  template <detail::Integer Count, detail::Integer First = int>
-  void resize(Count states, First first = 0) {
+  template <detail::Integer Count, detail::Integer First>
+  void resize(Count states, First first) {
     init(detail::streams_for(streams_.generator(0), "resize"), states, first);
   }
 
